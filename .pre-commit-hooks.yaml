@@ -1,0 +1,16 @@
+- id: gsd-check
+  name: gsd check
+  description: Refuse a SUMMARY that claims completion while work is still open
+  entry: gsd check --staged
+  language: rust
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]
+- id: gsd-check-system
+  name: gsd check
+  description: The same check, with the gsd that is on PATH
+  entry: gsd check --staged
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]

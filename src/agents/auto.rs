@@ -1,0 +1,353 @@
+//! The automatic handoff: refuse tools past the threshold, write the brief, clear, and seed a fresh session.
+
+use super::hooks::{Call, Reply};
+use super::session::Session;
+use super::transcript::is_gsd_command;
+use super::{brief, context_size, notices};
+use crate::error::Result;
+use crate::files::{self, Durability};
+use crate::project::Project;
+use crate::settings::Threshold;
+use crate::time::Time;
+use crate::viewer;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+const BATON: &str = "baton.json";
+const SEED: &str = "Continue from the handoff in .planning/HANDOFF.md; gsd's report of it is above, or run `gsd resume`. Close finished items with `gsd done ID`.";
+/// An agent that goes on calling tools through this many replies, calls or seconds will not stop by itself.
+const PATIENCE: (u32, u32, i64) = (6, 60, 600);
+const NEAR_PERCENT: u64 = 90;
+const TIGHT_PERCENT: u64 = 70;
+const MAX_IDLE_HANDOFFS: u32 = 3;
+const READING_TOOLS: &[&str] = &["Read", "Grep", "Glob", "WebFetch", "WebSearch", "read_file", "read_many_files"];
+
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    Watching,
+    Refused {
+        at: Time,
+        replies: u32,
+        calls: u32,
+    },
+    Writing {
+        at: Time,
+    },
+    /// Tools run again: if no clear follows, the session must still be able to work.
+    Written {
+        may_clear: bool,
+    },
+    /// The loop guard or a failure has switched it off, until the threshold is changed.
+    Off {
+        threshold: u64,
+    },
+}
+
+/// What a finished handoff leaves for the session that follows it.
+#[derive(Clone, Serialize, Deserialize)]
+struct Baton {
+    at: Time,
+    size: u64,
+    idle_handoffs: u32,
+    page: Option<PathBuf>,
+}
+
+/// A call that was let through and whose output is not in the transcript yet.
+#[derive(Serialize, Deserialize)]
+struct Reservation {
+    call: String,
+    reply: String,
+    tokens: u64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Watch {
+    stage: Stage,
+    /// When tools were first refused.
+    size: u64,
+    first_size: Option<u64>,
+    last_reply: String,
+    reserved: Vec<Reservation>,
+    /// Grows with each reply that used tools, and faster with tools that change things.
+    work: u32,
+    seeded_by: Option<Baton>,
+    has_mod: bool,
+}
+
+fn thousands(tokens: u64) -> String {
+    if tokens < 1000 { tokens.to_string() } else { format!("{}k", (tokens + 500) / 1000) }
+}
+
+struct Reading {
+    size: context_size::Size,
+    threshold: u64,
+}
+
+/// `None` when the feature is off or the size cannot be told; then nothing is refused.
+fn take_reading(call: &Call) -> Option<Reading> {
+    let settings = call.project.settings();
+    let setting = settings.threshold?;
+    let size = context_size::measure(call.payload.transcript()?)?;
+    let window = call.payload.number("/context_window/context_window_size").or(size.window).unwrap_or(settings.window);
+    let threshold = match setting {
+        Threshold::Tokens(tokens) => tokens,
+        Threshold::Percent(share) => window / 100 * share,
+    };
+    Some(Reading { size, threshold })
+}
+
+enum Verdict {
+    Allow,
+    Refuse {
+        is_first: bool,
+    },
+    Notice(String),
+    /// The turn never ended, so the handoff is written here.
+    Overdue,
+}
+
+impl Watch {
+    /// Notes a seeded session's first size, and says so if that leaves little room.
+    fn note_first_size(&mut self, reading: &Reading) -> Option<String> {
+        let (first, threshold) = (reading.size.measured, reading.threshold);
+        let is_tight =
+            self.first_size.is_none() && self.seeded_by.is_some() && first >= threshold / 100 * TIGHT_PERCENT;
+        self.first_size.get_or_insert(first);
+        let sizes =
+            format!("a fresh session starts at {} and auto.threshold is {}", thousands(first), thousands(threshold));
+        if is_tight && first >= threshold / 100 * NEAR_PERCENT {
+            self.stage = Stage::Off { threshold };
+            return Some(format!("loop guard: {sizes}. Tools run freely; raise auto.threshold"));
+        }
+        is_tight.then(|| format!("little room: {sizes}. Raise auto.threshold"))
+    }
+
+    fn idle_handoffs(&self) -> u32 {
+        self.seeded_by.as_ref().filter(|_| self.work < 3).map_or(0, |baton| baton.idle_handoffs + 1)
+    }
+
+    fn judge_call(&mut self, call: &Call, reading: &Reading) -> Verdict {
+        let (Reading { size, threshold }, now) = (reading, call.project.now);
+        let tight = self.note_first_size(reading);
+        let is_new_reply = std::mem::replace(&mut self.last_reply, size.replies[0].clone()) != size.replies[0];
+        let id = call.payload.text("/tool_use_id").unwrap_or_default();
+        // The transcript can lag a reply behind, so a reservation lasts until its result or the reply after next.
+        self.reserved.retain(|held| !size.answered.contains(&held.call) && size.replies.contains(&held.reply));
+        if !id.is_empty() && self.reserved.iter().any(|held| held.call == id) {
+            return Verdict::Allow;
+        }
+        let total = self
+            .reserved
+            .iter()
+            .map(|held| held.tokens)
+            .chain([size.unmeasured])
+            .fold(size.measured, u64::saturating_add);
+        let limit = match &mut self.stage {
+            Stage::Refused { at, replies, calls } => {
+                (*replies, *calls) = (*replies + u32::from(is_new_reply), *calls + 1);
+                let is_overdue = *replies > PATIENCE.0 || *calls > PATIENCE.1 || now.seconds_since(*at) > PATIENCE.2;
+                return if is_overdue { Verdict::Overdue } else { Verdict::Refuse { is_first: false } };
+            }
+            // The turn is over while the brief is written, so a call now means that its writer was killed.
+            Stage::Writing { .. } => return Verdict::Overdue,
+            Stage::Off { threshold: tripped } if tripped == threshold => {
+                return tight.map_or(Verdict::Allow, Verdict::Notice);
+            }
+            Stage::Written { .. } if self.size > 0 => (*threshold).max(self.size + (threshold / 10).max(10_000)),
+            _ => *threshold,
+        };
+        if total < limit {
+            let is_reading = call.payload.text("/tool_name").is_none_or(|tool| READING_TOOLS.contains(&tool));
+            self.work = (self.work + if is_reading { u32::from(is_new_reply) } else { 3 }).min(3);
+            self.reserved.push(Reservation {
+                call: id.to_owned(),
+                reply: size.replies[0].clone(),
+                tokens: context_size::expected_output(call.payload),
+            });
+            return tight.map_or(Verdict::Allow, Verdict::Notice);
+        }
+        if self.idle_handoffs() >= MAX_IDLE_HANDOFFS {
+            self.stage = Stage::Off { threshold: *threshold };
+            return Verdict::Notice("loop guard: handoffs are following one another with no work between. Tools run freely; raise auto.threshold".into());
+        }
+        (self.stage, self.size) = (Stage::Refused { at: now, replies: 1, calls: 1 }, total);
+        Verdict::Refuse { is_first: true }
+    }
+}
+
+fn notify(project: &Project, notice: String) -> Result<Reply> {
+    notices::post(project, &notice)?;
+    Ok(Reply { for_user: Some(format!("gsd: {notice}")), ..Reply::default() })
+}
+
+pub(super) fn before_tool(call: &Call) -> Result<Reply> {
+    let Some(reading) = take_reading(call).filter(|_| !call.payload.command().is_some_and(is_gsd_command)) else {
+        return Ok(Reply::default());
+    };
+    let (verdict, size) = Session::update(call.project, call.session, |session| {
+        (session.auto.judge_call(call, &reading), session.auto.size)
+    })?;
+    match verdict {
+        Verdict::Allow => Ok(Reply::default()),
+        Verdict::Notice(notice) => notify(call.project, notice),
+        Verdict::Overdue => hand_off(call, Some("the agent did not end its turn")),
+        Verdict::Refuse { is_first } => {
+            let sizes = format!(
+                "the context is at about {} tokens, past the threshold of {}",
+                thousands(size),
+                thousands(reading.threshold)
+            );
+            let refusal = format!(
+                "gsd: {sizes}. Call no more tools. Say in a few lines what you were doing and what comes next, then end your turn: \
+                 a handoff will be written, and the work goes on in a fresh session."
+            );
+            Ok(Reply {
+                refusal: Some(refusal),
+                for_user: is_first.then(|| format!("gsd: {sizes}; handing off")),
+                for_model: None,
+            })
+        }
+    }
+}
+
+pub(super) fn after_turn(call: &Call) -> Result<Reply> {
+    let Some(reading) = take_reading(call) else { return hand_off_if_refused(call, None) };
+    let (tight, is_full) = Session::update(call.project, call.session, |session| {
+        let tight = session.auto.note_first_size(&reading);
+        session.auto.reserved.clear();
+        (tight, session.auto.stage == Stage::Watching && reading.size.measured >= reading.threshold)
+    })?;
+    if is_full {
+        // The turn ended by itself. Clearing now would wipe an answer that the user has not read.
+        Session::update(call.project, call.session, |session| session.auto.size = reading.size.measured)?;
+        return hand_off(call, None);
+    }
+    let tight = tight.map(|notice| notify(call.project, notice)).transpose()?;
+    let reply = hand_off_if_refused(call, None)?;
+    Ok(tight.filter(|_| reply.for_user.is_none()).unwrap_or(reply))
+}
+
+pub(super) fn before_end(call: &Call) -> Result<()> {
+    hand_off_if_refused(call, Some("the session ended first")).map(drop)
+}
+
+/// A refused call always ends in a handoff, even if the real size comes in lower.
+fn hand_off_if_refused(call: &Call, without_model: Option<&str>) -> Result<Reply> {
+    match Session::load(call.project, call.session).auto.stage {
+        Stage::Refused { .. } => hand_off(call, without_model),
+        Stage::Writing { at }
+            if call.project.now.seconds_since(at) > brief::MAX_MODEL_SECONDS as i64 || without_model.is_some() =>
+        {
+            hand_off(call, Some("the brief was interrupted"))
+        }
+        _ => Ok(Reply::default()),
+    }
+}
+
+fn hand_off(call: &Call, without_model: Option<&str>) -> Result<Reply> {
+    let project = call.project;
+    let (before, size, idle_handoffs, has_mod) = Session::update(project, call.session, |Session { auto, .. }| {
+        (
+            std::mem::replace(&mut auto.stage, Stage::Writing { at: project.now }),
+            auto.size,
+            auto.idle_handoffs(),
+            auto.has_mod,
+        )
+    })?;
+    // A hook that is registered twice finds its twin at work, or done.
+    if without_model.is_none() && matches!(before, Stage::Writing { .. } | Stage::Written { .. }) {
+        return Session::update(project, call.session, |session| session.auto.stage = before)
+            .map(|()| Reply::default());
+    }
+    let facts_only = match brief::write(call, &thousands(size), without_model) {
+        Ok(facts_only) => facts_only,
+        Err(error) => {
+            let threshold = take_reading(call).map_or(0, |reading| reading.threshold);
+            Session::update(project, call.session, |session| session.auto.stage = Stage::Off { threshold })?;
+            return notify(project, format!("the automatic handoff failed, so tools run freely: {error}"));
+        }
+    };
+    let may_clear = before != Stage::Watching;
+    Session::update(project, call.session, |Session { auto, .. }| {
+        auto.stage = Stage::Written { may_clear };
+        // With no refusal behind it, the next tool call still gets one.
+        auto.size = if may_clear { size } else { 0 };
+    })?;
+    let page = Project::find(&project.location)
+        .and_then(|now| viewer::write(&now, None))
+        .map_err(|error| notices::post(project, &format!("no page was written: {error}")))
+        .ok();
+    project.local.save(BATON, &Baton { at: Time::now(), size, idle_handoffs, page }, Durability::Fast)?;
+    let next = if has_mod && may_clear { "" } else { " Type /clear to go on in a fresh context." };
+    let kind = match facts_only {
+        Some(reason) => notices::post(project, &format!("facts-only brief: {reason}"))
+            .map(|()| format!(", facts only ({reason})"))?,
+        None => String::new(),
+    };
+    Ok(Reply {
+        for_user: Some(format!("gsd: handoff written at {}{kind}.{next}", thousands(size))),
+        ..Reply::default()
+    })
+}
+
+pub(super) fn session_started(call: &Call, source: &str) -> Result<()> {
+    let project = call.project;
+    let baton = project
+        .local
+        .load::<Baton>(BATON)
+        .filter(|baton| source != "compact" && source != "resume" && project.now.seconds_since(baton.at) < 3600);
+    if baton.is_some() {
+        files::remove(&project.local.dir.join(BATON))?;
+    } else if source == "clear" && Session::load(project, call.session).auto.seeded_by.is_none() {
+        notices::dismiss(project)?;
+    }
+    if baton.is_some() || source == "compact" {
+        hand_off_if_refused(call, Some("the session was compacted first"))?;
+        Session::update(project, call.session, |session| {
+            session.auto = Watch { seeded_by: baton, has_mod: session.auto.has_mod, ..Watch::default() }
+        })?;
+    }
+    Ok(())
+}
+
+/// The step under way or the last result, then any notices. `link` words the link to the page.
+pub(crate) fn status(project: &Project, session: Option<&str>, link: fn(&std::path::Path) -> String) -> Vec<String> {
+    let watch = session.map(|id| Session::load(project, id).auto).unwrap_or_default();
+    let step = match (&watch.stage, &watch.seeded_by, watch.first_size) {
+        (Stage::Refused { .. } | Stage::Writing { .. }, ..) => Some("handing off: writing the brief…".into()),
+        (Stage::Written { may_clear: true }, ..) if watch.has_mod => Some("handing off: clearing…".into()),
+        (Stage::Written { .. }, ..) => Some("handoff written: type /clear".into()),
+        (_, Some(_), None) => Some("handing off: starting…".into()),
+        (_, Some(baton), Some(first)) => {
+            let page = baton.page.as_deref().map(|page| format!(" · {}", link(page))).unwrap_or_default();
+            Some(format!("✓ handed off · {} → {}{page}", thousands(baton.size), thousands(first)))
+        }
+        _ => None,
+    };
+    step.into_iter().chain(notices::all(project).iter().map(|notice| format!("⚠ {notice}"))).collect()
+}
+
+/// Answers the Claude Code mod, which shows `status`, and clears and submits `seed` when there is one.
+pub(super) fn direct_mod(call: &Call) -> Result<Value> {
+    let project = call.project;
+    if project.settings().threshold.is_none() {
+        return Ok(json!({}));
+    }
+    let has_ended = call.payload.text("/moment") == Some("turn-complete");
+    if has_ended {
+        // After an API error no Stop hook runs.
+        hand_off_if_refused(call, Some("the turn ended in an error"))?;
+    }
+    let shown = status(project, Some(call.session), viewer::file_url);
+    let clears = Session::update(project, call.session, |Session { auto, .. }| {
+        auto.has_mod = true;
+        let clears = has_ended && auto.stage == Stage::Written { may_clear: true };
+        // Once only: if the clear fails, the user is told to type it.
+        auto.stage = if clears { Stage::Written { may_clear: false } } else { auto.stage.clone() };
+        clears
+    })?;
+    Ok(json!({"status": (!shown.is_empty()).then(|| shown.join(" · ")), "seed": clears.then_some(SEED)}))
+}

@@ -1,0 +1,100 @@
+//! What the hooks remember about an agent's session.
+
+use crate::error::Result;
+use crate::files::{self, Durability};
+use crate::local::slug;
+use crate::project::Project;
+use crate::time::{DAY, Time};
+use serde::{Deserialize, Serialize};
+
+const STARTS: &str = "session-starts.log";
+const KEPT_STARTS: usize = 1_000;
+const KEPT_DAYS: i64 = 30;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Session {
+    /// `None` when the hooks were installed in the middle of it.
+    pub started: Option<Time>,
+    pub head_at_start: Option<String>,
+    /// Uncommitted files and HEAD at the start, to tell an idle session from a busy one.
+    pub tree_at_start: Option<String>,
+    /// The agent's own list of running jobs, as of its last stop.
+    pub jobs: Option<Vec<String>>,
+    pub has_committed: bool,
+    /// The last start that was answered: its source, the registration that answered, and when.
+    pub last_start: Option<(String, String, Time)>,
+    pub auto: super::auto::Watch,
+}
+
+/// The session whose shell is running this `gsd`.
+pub(crate) fn calling_session() -> Option<String> {
+    std::env::var("CLAUDE_CODE_SESSION_ID").ok()
+}
+
+impl Session {
+    fn file(id: &str) -> String {
+        format!("sessions/{}.json", slug(id))
+    }
+
+    pub fn load(project: &Project, id: &str) -> Self {
+        project.local.load(&Self::file(id)).unwrap_or_default()
+    }
+
+    /// Hooks of one session run in parallel, so each change holds a lock. Keep `change` short.
+    pub fn update<T>(project: &Project, id: &str, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
+        let _lock = files::lock(&project.local.dir.join("sessions.lock"))?;
+        let mut session = Self::load(project, id);
+        let before = serde_json::to_vec(&session).ok();
+        let outcome = change(&mut session);
+        if serde_json::to_vec(&session).ok() != before {
+            project.local.save(&Self::file(id), &session, Durability::Fast)?;
+        }
+        Ok(outcome)
+    }
+}
+
+/// Records the start of a session, once however often it is told.
+pub(super) fn begin(project: &Project, id: &str, counts: bool) -> Result<()> {
+    let (head, tree) = (project.head().map(str::to_owned), crate::verify::tree_fingerprint(project));
+    let is_new = Session::update(project, id, |session| {
+        let is_new = session.started.is_none();
+        if is_new {
+            (session.started, session.head_at_start, session.tree_at_start) = (Some(project.now), head, tree);
+        }
+        is_new
+    })?;
+    if is_new && counts {
+        project.local.append(STARTS, &project.now.millis().to_string())?;
+        forget_old(project)?;
+    }
+    Ok(())
+}
+
+fn starts(project: &Project) -> Option<String> {
+    std::fs::read_to_string(project.local.dir.join(STARTS)).ok()
+}
+
+fn forget_old(project: &Project) -> Result<()> {
+    let log = starts(project).unwrap_or_default();
+    if let Some((cut, _)) = log.rmatch_indices('\n').nth(KEPT_STARTS).filter(|(cut, _)| *cut > log.len() / 2) {
+        files::write_atomic(&project.local.dir.join(STARTS), &log.as_bytes()[cut + 1..], Durability::Fast)?;
+    }
+    let is_old = |file: &&files::Entry| {
+        Time::modified(&file.path).is_some_and(|used| project.now.seconds_since(used) > KEPT_DAYS * DAY)
+    };
+    files::list(&project.local.dir.join("sessions"))?
+        .iter()
+        .filter(is_old)
+        .try_for_each(|file| files::remove(&file.path))
+}
+
+/// `None` when no hook has ever counted a session here.
+pub(crate) fn started_after(project: &Project, pause: Time) -> Option<u64> {
+    Some(
+        starts(project)?
+            .lines()
+            .filter(|start| start.parse::<i64>().is_ok_and(|millis| millis > pause.millis()))
+            .count() as u64,
+    )
+}

@@ -1,0 +1,223 @@
+//! What became of files that were uncommitted.
+
+use crate::git::{Change, Repo, Saved, Snapshot, Touch, path};
+use crate::handoff::{Handoff, Item};
+use crate::project::Project;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+/// How many commits that touch a file are compared with its saved copy.
+const COMPARED_COMMITS: usize = 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Fate {
+    Dirty,
+    Committed(String),
+    /// Its content is still here, though renamed or now ignored.
+    Kept,
+    /// A later commit changes the file, with no trace of the paused edit.
+    Rewritten(String),
+    Stashed(String),
+    OnBranch(String),
+    OtherCheckout,
+    Lost {
+        recoverable: bool,
+    },
+    Unknown(&'static str),
+}
+
+/// `dirty` is sorted by path.
+pub(crate) fn is_dirty(dirty: &[&Change], name: &str) -> bool {
+    let from = dirty.partition_point(|change| change.path.as_str() < name.trim_end_matches('/'));
+    let mut near = dirty[from..].iter().take_while(|change| change.path.starts_with(name.trim_end_matches('/')));
+    near.any(|change| path::covers(name, &change.path))
+}
+
+/// The dirty paths that no open item names.
+pub(crate) fn uncovered<'a>(handoff: &Handoff, dirty: &[&'a Change]) -> Vec<&'a str> {
+    let named: HashSet<&str> =
+        handoff.open_items().flat_map(|item| &item.files).map(|name| name.trim_end_matches('/')).collect();
+    let is_named =
+        |path: &str| named.contains(path) || path.match_indices('/').any(|(at, _)| named.contains(&path[..at]));
+    dirty.iter().map(|change| change.path.as_str()).filter(|path| !is_named(path)).collect()
+}
+
+/// `Some` when no file is left to commit, with one of the commits that took them.
+pub(crate) fn all_committed(fates: &[(String, Fate)]) -> Option<Option<&str>> {
+    let is_settled = !fates.is_empty() && fates.iter().all(|(_, fate)| matches!(fate, Fate::Committed(_) | Fate::Kept));
+    is_settled.then(|| {
+        fates.iter().find_map(|(_, fate)| if let Fate::Committed(id) = fate { Some(id.as_str()) } else { None })
+    })
+}
+
+/// How much of the edit from `before` to `after` a third version has, from 0 to 1, by whole lines.
+pub(super) fn share_of_edit(before: Option<&[u8]>, after: Option<&[u8]>, candidate: Option<&[u8]>) -> f64 {
+    fn lines(content: Option<&[u8]>) -> HashSet<&[u8]> {
+        content
+            .unwrap_or_default()
+            .split(|byte| *byte == b'\n')
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty())
+            .collect()
+    }
+    if after == candidate {
+        return 1.0;
+    } else if after.is_none() || candidate.is_none() || candidate == before {
+        return 0.0;
+    }
+    let (before, after, candidate) = (lines(before), lines(after), lines(candidate));
+    let edited = after.symmetric_difference(&before).count();
+    let kept =
+        after.symmetric_difference(&before).filter(|line| after.contains(*line) == candidate.contains(*line)).count();
+    if edited == 0 { 1.0 } else { kept as f64 / edited as f64 }
+}
+
+/// Asks git only what it must, and each question once.
+pub(crate) struct Tracer<'p> {
+    project: &'p Project,
+    checkout: Option<String>,
+    snapshots: OnceCell<Vec<Snapshot>>,
+    stashes: OnceCell<Vec<(String, String)>>,
+    elsewhere: OnceCell<Vec<Touch>>,
+    commits_by_base: RefCell<HashMap<String, Option<Rc<Vec<Touch>>>>>,
+}
+
+impl<'p> Tracer<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        let checkout = project.local.checkout();
+        Self {
+            project,
+            checkout,
+            snapshots: OnceCell::new(),
+            stashes: OnceCell::new(),
+            elsewhere: OnceCell::new(),
+            commits_by_base: RefCell::default(),
+        }
+    }
+
+    pub fn trace(&self, item: &Item) -> Vec<(String, Fate)> {
+        if item.files.is_empty() {
+            return Vec::new();
+        }
+        let dirty = self.project.dirty();
+        let fate = |name: &String| match (&self.project.repo, &dirty) {
+            (Some(_), Some(dirty)) if is_dirty(dirty, name) => Fate::Dirty,
+            _ if self.project.owns(name) => Fate::Kept,
+            (Some(repo), Some(dirty)) => self.whereabouts(repo, dirty, item, name),
+            _ => Fate::Unknown("no git"),
+        };
+        item.files.iter().map(|name| (name.clone(), fate(name))).collect()
+    }
+
+    /// This checkout's snapshots, newest first. If git cannot list them, no file is called lost.
+    pub fn snapshots(&self) -> &[Snapshot] {
+        self.snapshots.get_or_init(|| {
+            self.project
+                .repo
+                .as_ref()
+                .zip(self.checkout.as_ref())
+                .and_then(|(repo, checkout)| repo.snapshots(checkout).ok())
+                .unwrap_or_default()
+        })
+    }
+
+    fn commits_since(&self, repo: &Repo, snapshot: Option<&Snapshot>, item: &Item) -> Option<Rc<Vec<Touch>>> {
+        let base = snapshot.map_or(item.base.as_ref(), |snapshot| snapshot.base.as_ref());
+        let since = snapshot.map(|snapshot| snapshot.at).or(item.since);
+        let ask = || match base.and_then(|base| repo.commit(base)) {
+            Some(base) => repo.touches_after(Some(&base.id)).ok(),
+            None => repo.touches_since(since?).ok(),
+        };
+        self.commits_by_base
+            .borrow_mut()
+            .entry(format!("{base:?} {since:?}"))
+            .or_insert_with(|| ask().map(Rc::new))
+            .clone()
+    }
+
+    fn whereabouts(&self, repo: &Repo, dirty: &[&Change], item: &Item, name: &str) -> Fate {
+        let snapshot = self
+            .snapshots()
+            .iter()
+            .find(|snapshot| snapshot.paths.contains_key(name))
+            .filter(|snapshot| Some(snapshot.at) >= item.since);
+        let saved = snapshot.map(|snapshot| snapshot.paths[name]);
+        let Some(commits) = self.commits_since(repo, snapshot, item) else { return Fate::Unknown("not dirty here") };
+        let before = snapshot.and_then(|snapshot| repo.file_at(snapshot.base.as_deref()?, name));
+        let after = snapshot.and_then(|snapshot| repo.file_at(&snapshot.reference, name));
+        let is_comparable = saved.is_some_and(|saved| saved != Saved::LeftOut);
+        let share = |revision: &str| {
+            share_of_edit(before.as_deref(), after.as_deref(), repo.file_at(revision, name).as_deref())
+        };
+        let touches = |touch: &&Touch| touch.paths.iter().any(|touched| path::covers(name, touched));
+
+        // Work goes on after a pause, so any trace of the edit will do, and for a new file its existence.
+        let has_edit =
+            |id: &str| !is_comparable || share(id) > 0.0 || (before.is_none() && repo.file_at(id, name).is_some());
+        if let Some(touch) =
+            commits.iter().filter(touches).take(COMPARED_COMMITS).filter(|touch| has_edit(&touch.commit.id)).last()
+        {
+            return Fate::Committed(touch.commit.id.clone());
+        }
+        let stashes = self.stashes.get_or_init(|| repo.stashes().unwrap_or_default());
+        let is_in_stash = |id: &str| match is_comparable {
+            true => share(id) > 0.5 || (after.is_some() && share(&format!("{id}^3")) > 0.5),
+            false => {
+                repo.file_at(id, name) != repo.file_at(&format!("{id}^"), name)
+                    || repo.file_at(&format!("{id}^3"), name).is_some()
+            }
+        };
+        if let Some((stash, _)) = stashes.iter().find(|(_, id)| is_in_stash(id)) {
+            return Fate::Stashed(stash.clone());
+        }
+        let is_later = |touch: &&Touch| Some(touch.commit.committed) >= item.since;
+        let mut elsewhere = self
+            .elsewhere
+            .get_or_init(|| repo.touches_elsewhere().unwrap_or_default())
+            .iter()
+            .filter(is_later)
+            .filter(touches);
+        if let Some(branch) =
+            elsewhere.find(|touch| has_edit(&touch.commit.id)).and_then(|touch| repo.branch_holding(&touch.commit.id))
+        {
+            return Fate::OnBranch(branch);
+        }
+        let Some(saved) = saved else {
+            return if item.checkout.is_some() && item.checkout != self.checkout {
+                Fate::OtherCheckout
+            } else {
+                Fate::Unknown("not dirty here")
+            };
+        };
+
+        let is_here = |other: &str| {
+            after.as_ref().is_some_and(|content| !content.is_empty() && self.has_on_disk(repo, other, content))
+        };
+        let mut new_names =
+            dirty.iter().map(|change| &change.path).chain(commits.iter().flat_map(|touch| &touch.paths));
+        let is_now_ignored = before.is_none()
+            && self.project.root.join(path::on_disk(name)).exists()
+            && repo.file_at("HEAD", name).is_none();
+        if is_now_ignored
+            || is_here(name)
+            || (before.is_none()
+                && new_names.any(|other| {
+                    snapshot.is_some_and(|snapshot| !snapshot.paths.contains_key(other)) && is_here(other)
+                }))
+        {
+            return Fate::Kept;
+        }
+        match commits.iter().filter(is_later).find(touches) {
+            Some(touch) => Fate::Rewritten(touch.commit.id.clone()),
+            None if saved == Saved::Deleted => Fate::Unknown("the deletion was undone"),
+            None => Fate::Lost { recoverable: saved.has_content() },
+        }
+    }
+
+    fn has_on_disk(&self, repo: &Repo, name: &str, content: &[u8]) -> bool {
+        let size = self.project.root.join(path::on_disk(name)).symlink_metadata().map(|metadata| metadata.len());
+        size.is_ok_and(|size| size == content.len() as u64)
+            && repo.content_on_disk(name).is_ok_and(|found| found == content)
+    }
+}

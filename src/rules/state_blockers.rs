@@ -1,0 +1,88 @@
+//! STATE.md's Blockers/Concerns. Most of its entries are notes for later, so only live ones block.
+
+use super::{Finding, Fold, Priority, is_an_item};
+use crate::facts::Facts;
+use crate::planning::{Entry, PhaseId};
+use crate::text::{Phrases, shorten};
+
+/// A longer list is a notebook, and its tail is counted instead.
+const MAX_LISTED: usize = 4;
+const FOLD: Fold = Fold { plural: "concerns are noted in STATE.md", status: "Noted" };
+const BLOCKS: &[&str] = &[
+    "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "cannot", "can t", "stuck", "broken", "failing",
+    "down",
+];
+const HEDGES: &[&str] = &[
+    "may",
+    "might",
+    "could",
+    "risk",
+    "consider",
+    "monitor",
+    "watch",
+    "confidence",
+    "note",
+    "potential",
+    "possible",
+    "minor",
+    "eventually",
+    "future",
+    "later",
+    "deferred",
+    "debt",
+    "pre existing",
+    "known",
+    "should",
+    "research",
+    "workaround",
+    "mitigated",
+    "carried",
+    "completed",
+];
+const HARMLESS: &[&str] = &["non blocking", "not blocking", "not a blocker", "does not block", "no longer"];
+
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
+    let Some(state) = &facts.tree.state else { return Vec::new() };
+    let mut listed = 0;
+    let open = state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text));
+    let judge =
+        |entry: &Entry| {
+            let is_live = !state.is_between_milestones() && is_live(facts, entry) && listed < MAX_LISTED;
+            listed += usize::from(is_live);
+            let finding = Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120))
+                .evidence([entry.at.clone()]);
+            let finding = if is_live {
+                finding.rank(Priority::Blocking, "BLOCKED (STATE.md)")
+            } else {
+                finding.rank(Priority::Deferred, FOLD.status)
+            };
+            finding
+                .action(format!("Deal with the entry at {}, or strike it out there.", entry.at.place()))
+                .folded_unless(is_live, FOLD, &entry.text)
+        };
+    open.map(judge).collect()
+}
+
+/// `RESOLVED: …` and `… (fixed)`, but not "must be resolved".
+fn is_resolved(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let is_marked = |word: &&str| {
+        text.contains(&format!(" {}", word.to_uppercase()))
+            || ["(", "[", "— ", "- ", ": "].iter().any(|mark| lower.contains(&format!("{mark}{word}")))
+    };
+    let words = ["resolved", "fixed", "closed", "cleared"];
+    (Phrases::of(text).starts_with(&words) || words.iter().any(is_marked))
+        && !Phrases::of(text).has(&["not resolved", "not fixed", "not yet"])
+}
+
+fn is_live(facts: &Facts, entry: &Entry) -> bool {
+    let (tree, words) = (facts.tree, Phrases::of(&entry.text));
+    let opening: String = entry.text.chars().take(24).collect();
+    let tag = PhaseId::named_in(&opening).into_iter().next();
+    let is_current = |id: &PhaseId| Some(id) == tree.current_id().as_ref() && !tree.is_finished(id);
+    match tag {
+        _ if words.has(HARMLESS) => false,
+        Some(id) if !is_current(&id) => false,
+        _ => words.has(BLOCKS) || !words.has(HEDGES),
+    }
+}

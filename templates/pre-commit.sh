@@ -1,0 +1,16 @@
+# >>> gsd-handoff: `gsd uninstall git` removes this block
+gsd_program={{ program }}
+if [ ! -x "$gsd_program" ]; then
+  # Other programs are called gsd too.
+  case "$(gsd --version 2>/dev/null </dev/null || true)" in
+    *gsd-handoff*) gsd_program=gsd ;;
+    *) gsd_program= ;;
+  esac
+fi
+if [ -z "$gsd_program" ]; then
+  echo "warning: gsd was not found, so SUMMARY files were not checked" >&2
+else
+  # Only findings stop a commit; a failure of gsd itself does not.
+  "$gsd_program" {{ options }}check --staged --quiet || [ $? -ne 1 ] || exit 1
+fi
+# <<< gsd-handoff
