@@ -138,7 +138,7 @@ fn commits_since(project: &Project, handoff: &Handoff) -> Option<Vec<Touch>> {
             touches
         }
         Some(None) if handoff.checkout.is_some() => repo.touches_after(None).ok()?,
-        _ => repo.touches_since(handoff.paused_at?).ok()?,
+        _ => repo.touches_since(Time::from_seconds(handoff.paused_at?.seconds() + 1)).ok()?,
     };
     repo.status().ok()?;
     touches.retain(|touch| {

@@ -70,7 +70,7 @@ impl Report {
             branch: facts.branch.map(str::to_owned),
             header: header(&facts, &position),
             position,
-            next: next_action(&rows),
+            next: next_action(&rows).or_else(|| when_nothing_presses(&facts, &rows)),
             rows,
             notes: handoff.body.trim().to_owned(),
             warnings: [facts.warnings.clone(), rules::remarks(&facts)].concat(),
@@ -134,4 +134,15 @@ fn next_action(rows: &[Row]) -> Option<String> {
         Some(check) => check.action.clone(),
         None => top.action.clone(),
     }
+}
+
+fn when_nothing_presses(facts: &Facts, rows: &[Row]) -> Option<String> {
+    let has = |priority: Priority| rows.iter().any(|row| row.priority == priority);
+    let suggestion = match &facts.tree.state {
+        Some(state) if state.is_between_milestones() => "Start the next milestone",
+        _ if has(Priority::Deferred) => "Take up something deferred, or new work",
+        _ if has(Priority::Background) => "Wait for the job",
+        _ => return None,
+    };
+    Some(format!("Nothing is blocking or under way. {suggestion}."))
 }

@@ -73,12 +73,12 @@ pub(super) fn headline(item: &str) -> String {
 }
 
 fn item_row(item: &Item, is_first_next: bool, now: Time) -> Row {
-    let (id, name) = (&item.id, headline(&item.item));
+    let (id, name) = (&item.id, text::shorten(&item.item, 90).trim_end_matches('.').to_owned());
     let then_close = |what: String| Some(format!("{what}. Then run `gsd done {id}`."));
     let days = item.since.map_or(0, |since| now.seconds_since(since) / DAY);
     let (priority, status, action) = match &item.status {
         Status::Blocking if item.human => {
-            (Priority::Blocking, "PENDING (human)".into(), then_close(format!("{name} needs you")))
+            (Priority::Blocking, "PENDING (human)".into(), then_close(format!("{} needs you", headline(&item.item))))
         }
         Status::Blocking => (Priority::Blocking, "BLOCKED".into(), then_close(format!("Unblock: {name}"))),
         Status::Uncommitted => (Priority::Uncommitted, "Needs commit".into(), Some(format!("Commit: {name}."))),

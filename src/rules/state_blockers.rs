@@ -5,8 +5,11 @@ use crate::facts::Facts;
 use crate::planning::{Entry, PhaseId};
 use crate::text::{Phrases, shorten};
 
-/// A longer list is a notebook, and its tail is counted instead.
+/// Past this many, even live blockers are counted instead of listed.
 const MAX_LISTED: usize = 4;
+/// A longer list, or a longer entry, is a notebook's: it blocks only if it says so.
+const NOTEBOOK_ENTRIES: usize = 5;
+const NOTEBOOK_CHARS: usize = 200;
 const FOLD: Fold = Fold { plural: "concerns are noted in STATE.md", status: "Noted" };
 const BLOCKS: &[&str] = &[
     "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "cannot", "can t", "stuck", "broken", "failing",
@@ -44,10 +47,11 @@ const HARMLESS: &[&str] = &["non blocking", "not blocking", "not a blocker", "do
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let Some(state) = &facts.tree.state else { return Vec::new() };
     let mut listed = 0;
-    let open = state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text));
+    let open: Vec<&Entry> = state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text)).collect();
+ let is_notebook = open.len() > NOTEBOOK_ENTRIES;
     let judge =
         |entry: &Entry| {
-            let is_live = !state.is_between_milestones() && is_live(facts, entry) && listed < MAX_LISTED;
+            let is_live = !state.is_between_milestones() && is_live(facts, entry, is_notebook) && listed < MAX_LISTED;
             listed += usize::from(is_live);
             let finding = Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120))
                 .evidence([entry.at.clone()]);
@@ -57,10 +61,10 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
                 finding.rank(Priority::Deferred, FOLD.status)
             };
             finding
-                .action(format!("Deal with the entry at {}, or strike it out there.", entry.at.place()))
+                .action(format!("Deal with “{}”, or strike it out at {}.", shorten(&entry.text, 50), entry.at.place()))
                 .folded_unless(is_live, FOLD, &entry.text)
         };
-    open.map(judge).collect()
+    open.into_iter().map(judge).collect()
 }
 
 /// `RESOLVED: …` and `… (fixed)`, but not "must be resolved".
@@ -75,7 +79,7 @@ fn is_resolved(text: &str) -> bool {
         && !Phrases::of(text).has(&["not resolved", "not fixed", "not yet"])
 }
 
-fn is_live(facts: &Facts, entry: &Entry) -> bool {
+fn is_live(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool {
     let (tree, words) = (facts.tree, Phrases::of(&entry.text));
     let opening: String = entry.text.chars().take(24).collect();
     let tag = PhaseId::named_in(&opening).into_iter().next();
@@ -83,6 +87,7 @@ fn is_live(facts: &Facts, entry: &Entry) -> bool {
     match tag {
         _ if words.has(HARMLESS) => false,
         Some(id) if !is_current(&id) => false,
-        _ => words.has(BLOCKS) || !words.has(HEDGES),
+        _ if Phrases::of(&shorten(&entry.text, 100)).has(BLOCKS) => true,
+ _ => !is_notebook && entry.text.chars().count() <= NOTEBOOK_CHARS && !words.has(HEDGES),
     }
 }

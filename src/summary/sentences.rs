@@ -16,7 +16,8 @@ const KINDS: &[fn(&Statement) -> Option<Hit>] = &[
     template_value,
     dummy_hash,
     awaited_work,
-    demanded_checkpoint,
+    listed_as_open,
+ demanded_checkpoint,
     result_cell,
     stand_in_value,
 ];
@@ -100,6 +101,10 @@ fn persons_check(words: &[Word]) -> Option<usize> {
 
 fn persons_checks<'s>(words: &'s [Word]) -> impl DoubleEndedIterator<Item = Range<usize>> + 's {
     (0..words.len()).filter_map(|at| Some(at..at + persons_check(&words[at..])?))
+}
+
+fn has_hash(words: &[Word]) -> bool {
+    words.iter().any(|word| word.text.len() >= 7 && word.text.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 fn names_a_person(words: &[Word]) -> bool {
@@ -203,9 +208,8 @@ fn bracketed_slot(statement: &Statement) -> Option<Hit> {
         let place = open..open + words[open..].iter().position(|word| word.text == "]")? + 1;
         let inside = &words[open + 1..place.end - 1];
         let before = &words[sentence_around(words, open).start..open];
-        let stands_alone = is_whole_value(words, &place) && !before.has(PRODUCT_VERB)
-            || is_whole_value(words, &place) && is_task_line(statement);
-        let is_instruction = inside.opens_with(&["to be", "will be"])
+        let stands_alone = is_whole_value(words, &place) && (!before.has(PRODUCT_VERB) || is_task_line(statement));
+        let is_instruction = (inside.opens_with(&["to be filled"]) || (inside.opens_with(&["to be", "will be"]) && inside.len() > 3))
             && !is_denied_or_described(before)
             && before.last().is_none_or(|word| word.text != "'");
         let is_list = statement.shape == Shape::Key
@@ -279,80 +283,137 @@ fn awaited_work(statement: &Statement) -> Option<Hit> {
     })
 }
 
+/// An open word, and the sentence on either side of it.
+struct Wait<'s, 'a> {
+    statement: &'s Statement<'a>,
+    sentence: &'s [Word<'a>],
+    before: &'s [Word<'a>],
+    word: &'a str,
+    after: &'s [Word<'a>],
+}
+
 fn says_awaited(statement: &Statement, open: &Range<usize>) -> bool {
-    let bounds = sentence_around(&statement.words, open.start);
-    let (sentence, before, after) = (
-        &statement.words[bounds.clone()],
-        &statement.words[bounds.start..open.start],
-        &statement.words[open.end..bounds.end],
-    );
-    let open_word = statement.words[open.start].text;
+    let (words, bounds) = (&statement.words, sentence_around(&statement.words, open.start));
+    let (before, after) = (&words[bounds.start..open.start], &words[open.end..bounds.end]);
+    let wait = Wait { statement, sentence: &words[bounds.clone()], before, word: words[open.start].text, after };
+    let is_look_alike =
+        is_denied_or_described(before) || is_since_settled(after) || is_other_work(wait.sentence, statement.plan);
+    if !wait.is_asserted() || is_look_alike {
+        false
+    } else if is_task_line(statement) && bounds.start == 0 && wait.stands_apart() {
+        wait.is_status_of_task()
+    } else {
+        !wait.describes_product() && (wait.awaits_a_check() || wait.is_said_of_a_check())
+    }
+}
 
-    // What is awaited follows the open word ("awaiting the user's approval") or comes before it.
-    let filler = after.iter().take(4).take_while(|word| FILLER.contains(&word.text)).count();
-    let object = &after[filler..];
-    let awaits_person = object.opens_with(&["human", "user", "operator", "approval", "verification"])
-        && object.get(1).is_none_or(|next| next.is_mark() || next.text == "to");
-    let has_object =
-        persons_check(object).is_some() || object.task().is_some_and(|(_, place)| place.start == 0) || awaits_person;
-    let subject = persons_checks(before)
-        .next_back()
-        .into_iter()
-        .chain(before.task().map(|(_, place)| place))
-        .max_by_key(|place| place.end);
-    let is_linked = before.last().is_none_or(|word| {
-        word.is_mark() || LINK.contains(&word.text) || word.text.starts_with(|c: char| c.is_ascii_digit())
-    }) || subject.as_ref().is_some_and(|place| place.end == before.len());
-    let is_predicate = after.first().is_none_or(|next| next.is_mark() || SEQUEL.contains(&next.text))
-        || !matches!(open_word, "pending" | "outstanding" | "blocked");
-    if !is_linked
-        || is_denied_or_described(before)
-        || is_since_settled(after)
-        || is_other_work(sentence, statement.plan)
-    {
-        return false;
+impl Wait<'_, '_> {
+    /// The nearest task or check before the open word.
+    fn subject(&self) -> Option<Range<usize>> {
+        let task = self.before.task().map(|(_, place)| place);
+        persons_checks(self.before).next_back().into_iter().chain(task).max_by_key(|place| place.end)
     }
 
-    let stands_apart = last_clause(before).iter().all(|word| LINK.contains(&word.text));
-    if is_task_line(statement) && stands_apart && bounds.start == 0 {
-        let names_wait = has_object || names_a_person(sentence);
-        // With nobody to wait for, a `pending` beside a task is its missing hash, or part of its title.
-        let awaits_hash = statement.under.has(&["commits"])
-            || sentence.has(&["commit"])
-            || statement.columns.iter().any(|title| title.contains("commit"));
-        let has_hash =
-            sentence.iter().any(|word| word.text.len() >= 7 && word.text.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let is_status = !before
-            .last()
-            .is_some_and(|word| word.text == "," || word.text == ":" && before.len() <= 4 && !after.is_empty());
-        return (is_predicate || has_object)
-            && (names_wait || (is_status && !has_hash && !(awaits_hash && open_word == "pending")));
+    /// What follows the open word, past any filler.
+    fn object(&self) -> &[Word<'_>] {
+        &self.after[self.after.iter().take(4).take_while(|word| FILLER.contains(&word.text)).count()..]
     }
-    let names_plan_step = sentence.has(CHECKPOINT) || sentence.task().is_some();
-    let is_certain = sentence.has(CHECKPOINT) && (sentence.task().is_some() || sentence.has(&["human"]));
-    if !is_certain
-        && (statement.under.has(PRODUCT_SECTION) || before.has(PRODUCT_VERB))
-        && statement.shape != Shape::Heading
-    {
-        return false;
+
+    /// "is pending" and "— pending", but not "the pending queue".
+    fn is_asserted(&self) -> bool {
+        let links =
+            |word: &Word| word.is_mark() || LINK.contains(&word.text) || word.text.starts_with(char::is_numeric);
+        self.before.last().is_none_or(links) || self.subject().is_some_and(|place| place.end == self.before.len())
     }
-    let reports_status = statement.shape == Shape::Heading
-        || statement.under.has(VERIFICATION)
-        || statement.under.has(&["status", "next", "readiness", "remaining"]);
-    let names_human = sentence.has(&["human", "manual", "visual", "uat"]);
-    let by_object = has_object
-        && (names_plan_step
-            || before.has(ABOUT_THE_PLAN) && !awaits_person
-            || before.is_empty() && (reports_status || names_human));
-    let by_subject = is_predicate
-        && subject.is_some_and(|place| {
-            let is_close = before[place.end..].iter().all(|word| word.is_mark() || LINK.contains(&word.text));
-            let leads = place.start <= 4 && (names_plan_step || names_human || reports_status);
-            (is_close && (names_plan_step || leads))
-                || (leads && stands_apart && before.len() <= 24 && !before.last().is_some_and(|word| word.text == ","))
-        });
-    let is_row_of_other_things = statement.shape == Shape::Row && !names_plan_step && !reports_status;
-    (by_object || by_subject) && !is_row_of_other_things
+
+    /// No noun follows that the open word could describe.
+    fn is_predicate(&self) -> bool {
+        !matches!(self.word, "pending" | "outstanding" | "blocked" | "in" | "unanswered")
+            || self.after.first().is_none_or(|next| next.is_mark() || SEQUEL.contains(&next.text))
+    }
+
+    /// It opens its clause, as a status does.
+    fn stands_apart(&self) -> bool {
+        last_clause(self.before).iter().all(|word| LINK.contains(&word.text))
+    }
+
+    fn names_plan_step(&self) -> bool {
+        self.sentence.has(CHECKPOINT) || self.sentence.task().is_some()
+    }
+
+    /// "Human", "manual" and "visual" speak of checking the work; "user" as often speaks of the product.
+    fn names_human(&self) -> bool {
+        self.sentence.has(&["human", "manual", "visual", "uat"])
+    }
+
+    /// A heading, or a part of the file that says where the plan stands.
+    fn reports_status(&self) -> bool {
+        let Statement { shape, under, .. } = self.statement;
+        let is_status_line = self.before.opens_with(&["status"]) && under.words().next().is_none();
+        *shape == Shape::Heading || under.has(VERIFICATION) || under.has(STATUS_SECTION) || is_status_line
+    }
+
+    fn has_object(&self) -> bool {
+        let object = self.object();
+        let phrase = &object[..object.iter().take(5).take_while(|word| !word.is_mark()).count()];
+        // "Awaiting" takes any check for its object, whoever is to make it.
+        let is_any_check = self.word.starts_with("await") && phrase.has(THEIR_CHECK);
+        let is_bare = object.opens_with(&["user", "operator", "owner", "approval", "verification"]) && phrase.len() == 1;
+        persons_check(object).is_some()
+            || object.task().is_some_and(|(_, place)| place.start == 0)
+            || object.opens_with(&["human", "user to"])
+            || is_any_check
+            || is_bare
+    }
+
+    /// `Task 3: Deploy — not started`. With nobody to wait for, `pending` among commits is only a missing hash.
+    fn is_status_of_task(&self) -> bool {
+        let Statement { under, columns, .. } = self.statement;
+        let lists_commits = under.has(&["commits"])
+            || self.sentence.has(&["commit"])
+            || columns.iter().any(|title| title.contains("commit"));
+        let opens_title = self.before.len() <= 4 && !self.after.is_empty();
+        let is_in_title = self.before.last().is_some_and(|word| word.text == "," || (word.text == ":" && opens_title));
+        let is_status = !is_in_title && !has_hash(self.sentence) && !(lists_commits && self.word == "pending");
+        self.has_object() || (self.is_predicate() && (is_status || names_a_person(self.sentence)))
+    }
+
+    fn describes_product(&self) -> bool {
+        let Statement { shape, under, .. } = self.statement;
+        let is_certain =
+            self.sentence.has(CHECKPOINT) && (self.sentence.task().is_some() || self.sentence.has(&["human"]));
+        match shape {
+            Shape::Heading => false,
+            _ if is_certain => false,
+            Shape::Row if !self.names_plan_step() && !self.reports_status() => true,
+            _ => under.has(PRODUCT_SECTION) || self.before.has(PRODUCT_VERB),
+        }
+    }
+
+    /// "Awaiting human verification", "The plan is complete, pending Task 3".
+    fn awaits_a_check(&self) -> bool {
+        let is_anchored = self.names_human() || self.reports_status();
+        let is_about_plan = self.before.iter().all(Word::is_mark) || self.before.has(ABOUT_THE_PLAN);
+        self.has_object() && (self.names_plan_step() || (is_anchored && is_about_plan))
+    }
+
+    /// "The checkpoint is still pending", "Manual test on the device: not yet run".
+    fn is_said_of_a_check(&self) -> bool {
+        let Some(subject) = self.subject().filter(|_| self.is_predicate()) else { return false };
+        let is_close = self.before[subject.end..].iter().all(|word| word.is_mark() || LINK.contains(&word.text));
+        let leads = subject.start <= 4 && (self.names_plan_step() || self.names_human() || self.reports_status());
+        let is_status = self.stands_apart() && self.before.len() <= 24 && !self.before.last().is_some_and(|word| word.text == ",");
+        (is_close && self.names_plan_step()) || (leads && (is_close || is_status))
+    }
+}
+
+/// A person's task, listed under `## Pending` or `## Remaining tasks`.
+fn listed_as_open(statement: &Statement) -> Option<Hit> {
+    let words = &statement.words;
+    let is_under_open_title = statement.under.starts_with(OPEN_SECTION) && statement.shape != Shape::Heading;
+    let is_live = ![NEGATION, PAST, SETTLED, PUT_OFF, &["complete", "done"]].iter().any(|list| words.has(list));
+    let is_open = is_under_open_title && is_task_line(statement) && names_a_person(words) && is_live;
+    hit(statement, SlotKind::Awaited, 0..words.len().clamp(1, 2)).filter(|_| is_open)
 }
 
 /// `## Checkpoint: human verification required`, "Task 3 is a checkpoint and requires a person".
@@ -365,7 +426,7 @@ fn demanded_checkpoint(statement: &Statement) -> Option<Hit> {
     let is_live = ![NEGATION, PAST, SETTLED, PUT_OFF, PRODUCT_VERB, &["as required", "not", "auto", "found during"]]
         .iter()
         .any(|list| sentence.has(list));
-    let in_report = !statement.under.has(PRODUCT_SECTION) && statement.shape != Shape::Key && sentence.has(PERSON);
+    let in_report = !statement.under.has(PRODUCT_SECTION) && statement.shape != Shape::Key && (sentence.has(PERSON) || sentence.opens_with(&["checkpoint reached"]));
     Some(Hit {
         may_be_history: true,
         ..hit(statement, SlotKind::Awaited, place).filter(|_| is_about_a_checkpoint && is_live && in_report)?
@@ -423,9 +484,8 @@ fn stand_in_value(statement: &Statement) -> Option<Hit> {
     {
         let place = stand_in.or_else(|| words.find(&["< hash >", "{ hash }"]))?;
         let is_aside = words[..place.start].last().is_none_or(|word| word.is_mark() || word.text == "commit");
-        let is_resolved =
-            words.iter().any(|word| word.text.len() >= 7 && word.text.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        return hit(statement, SlotKind::Bookkeeping, place).filter(|_| is_aside && !is_resolved);
+        
+        return hit(statement, SlotKind::Bookkeeping, place).filter(|_| is_aside && !has_hash(words));
     }
     let place = stand_in.filter(|place| !words[place.start].quoted)?;
     let name = label(statement);
@@ -466,6 +526,8 @@ pub(super) fn own_phrase(statement: &Statement, found: &[Range<usize>]) -> Optio
 pub(super) struct Approval {
     offset: usize,
     task: Option<u32>,
+    /// A person said yes; tests that passed may have been other ones.
+    is_explicit: bool,
 }
 
 pub(super) fn approval(statement: &Statement) -> Option<Approval> {
@@ -479,15 +541,16 @@ pub(super) fn approval(statement: &Statement) -> Option<Approval> {
     let is_fact =
         ![OPEN, CONDITION, DEMANDS, &["not", "automated", "be", "resume"]].iter().any(|list| sentence.has(list))
             && !words[place.start].quoted;
+    let is_explicit = matches!(words[place.start].text, "approved" | "signed" | "waived");
     let found = hit(statement, SlotKind::Awaited, place).filter(|_| is_about_a_check && is_fact)?;
-    Some(Approval { offset: found.span.start, task: found.task })
+    Some(Approval { offset: found.span.start, task: found.task, is_explicit })
 }
 
 impl Approval {
     pub fn settles(&self, hit: &Hit) -> bool {
         let is_same_task = self.task.is_some() && self.task == hit.task;
         let may_be_same = is_same_task || self.task.is_none() || hit.task.is_none();
-        let comes_after = self.offset > hit.span.start && (is_same_task || self.task.is_none());
+        let comes_after = self.offset > hit.span.start && (is_same_task || (self.task.is_none() && self.is_explicit));
         hit.kind == SlotKind::Awaited && (comes_after || (hit.may_be_history && may_be_same))
     }
 }

@@ -57,7 +57,7 @@ pub(super) struct Statement<'a> {
 
 fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)]) -> Vec<Word<'a>> {
     let mut words = Vec::new();
-    let mut in_quotes = false;
+    let (mut in_quotes, mut in_split_code) = (false, false);
     for (range, is_code) in pieces {
         if range.is_empty() {
             words.push(Word { text: "|", span: range.clone(), quoted: false });
@@ -77,12 +77,17 @@ fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)]) -> Vec<Word<
                     in_quotes ^= !is_code;
                     (first.len_utf8(), Some(""))
                 }
-                '`' | '*' | '_' | '#' | '\\' | '\u{fe0f}' => (first.len_utf8(), Some("")),
+                // A `|` inside a code span cuts the span in two, across table cells.
+                '`' => {
+                    in_split_code ^= !is_code;
+                    (1, Some(""))
+                }
+                '*' | '_' | '#' | '\\' | '\u{fe0f}' => (first.len_utf8(), Some("")),
                 _ => (first.len_utf8(), first.is_whitespace().then_some("")),
             };
             let text = text.unwrap_or(&rest[..length]);
             if !text.is_empty() {
-                words.push(Word { text, span: start..start + length, quoted: *is_code || in_quotes });
+                words.push(Word { text, span: start..start + length, quoted: *is_code || in_quotes || in_split_code });
             }
             rest = &rest[length..];
         }
