@@ -131,8 +131,8 @@ pub(crate) fn say_the_same(a: &str, b: &str) -> bool {
         return true;
     }
     fn telling(text: &Phrases) -> HashSet<&str> {
-        let is_telling = |word: &&str| word.len() > 3 || word.bytes().any(|byte| byte.is_ascii_digit());
-        text.words().filter(is_telling).filter(|word| !matches!(*word, "task" | "phase" | "plan" | "with")).collect()
+        let is_telling = |word: &&str| word.len() > 2 || word.bytes().any(|byte| byte.is_ascii_digit());
+        text.words().filter(is_telling).filter(|word| !matches!(*word, "task" | "phase" | "plan" | "with" | "the" | "and" | "for" | "has" | "are")).collect()
     }
     let (a, b) = (telling(&a), telling(&b));
     let shared = a.intersection(&b).count();

@@ -84,7 +84,10 @@ fn restore(call: &Call) -> Result<Reply> {
     let mut report = match Report::build(project, false) {
         Ok(report) => report,
         Err(error) => {
-            return Ok(Reply { for_user: Some(format!("gsd could not read the handoff: {error}")), ..Reply::default() });
+            return Ok(Reply {
+                for_user: Some(format!("gsd could not read the handoff: {error}")),
+                ..Reply::default()
+            });
         }
     };
     report.warnings.extend(noted.err().map(|error| format!("this session is not counted: {error}")));

@@ -62,7 +62,9 @@ fn commit_just_made(call: &Call, command: &str) -> Option<(Repo, Commit)> {
     let says_failed = ["nothing to commit", "nothing added to commit", "no changes added to commit"]
         .iter()
         .any(|words| output.contains(words));
-    let is_new_commit = (reason.starts_with("commit:") || reason.starts_with("commit (initial)"))
+    // Where the agent names the commit, it must be this one.
+    let is_another = call.payload.text("/tool_response/gitOperation/commit/sha").is_some_and(|sha| !id.starts_with(sha));
+    let is_new_commit = !is_another && (reason.starts_with("commit:") || reason.starts_with("commit (initial)"))
         && repo.unfinished_operation().is_none();
     let commit = repo
         .commit(&id)

@@ -143,6 +143,11 @@ impl<'p> Tracer<'p> {
             .find(|snapshot| snapshot.paths.contains_key(name))
             .filter(|snapshot| Some(snapshot.at) >= item.since);
         let saved = snapshot.map(|snapshot| snapshot.paths[name]);
+        let is_elsewhere = snapshot.is_none() && item.checkout.is_some() && item.checkout != self.checkout;
+        // Without the commit that the edits were made on, no commit here can be theirs.
+        if is_elsewhere && item.base.as_ref().is_some_and(|base| repo.commit(base).is_none()) {
+            return Fate::OtherCheckout;
+        }
         let Some(commits) = self.commits_since(repo, snapshot, item) else { return Fate::Unknown("not dirty here") };
         let before = snapshot.and_then(|snapshot| repo.file_at(snapshot.base.as_deref()?, name));
         let after = snapshot.and_then(|snapshot| repo.file_at(&snapshot.reference, name));
@@ -184,7 +189,7 @@ impl<'p> Tracer<'p> {
             return Fate::OnBranch(branch);
         }
         let Some(saved) = saved else {
-            return if item.checkout.is_some() && item.checkout != self.checkout {
+            return if is_elsewhere {
                 Fate::OtherCheckout
             } else {
                 Fate::Unknown("not dirty here")
@@ -194,6 +199,10 @@ impl<'p> Tracer<'p> {
         let is_here = |other: &str| {
             after.as_ref().is_some_and(|content| !content.is_empty() && self.has_on_disk(repo, other, content))
         };
+        // A filter stores something else than the file, but what it checks out is the saved content.
+        if let Some(touch) = commits.iter().find(touches).filter(|_| is_here(name)) {
+            return Fate::Committed(touch.commit.id.clone());
+        }
         let mut new_names =
             dirty.iter().map(|change| &change.path).chain(commits.iter().flat_map(|touch| &touch.paths));
         let is_now_ignored = before.is_none()

@@ -54,7 +54,7 @@ impl Row {
             self.priority = finding.priority.unwrap_or(self.priority);
             self.status = finding.status.unwrap_or(std::mem::take(&mut self.status));
             self.rule = finding.rule.or(self.rule);
-            self.action = finding.action.or(self.action.take());
+            self.action = finding.action.or(self.action.take().filter(|_| finding.priority != Some(Priority::Done)));
         }
         self.status.extend(finding.aside.map(|aside| format!(" · {aside}")));
         self.context = self.context.take().or(finding.context);

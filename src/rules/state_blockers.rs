@@ -47,23 +47,23 @@ const HARMLESS: &[&str] = &["non blocking", "not blocking", "not a blocker", "do
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let Some(state) = &facts.tree.state else { return Vec::new() };
     let mut listed = 0;
-    let open: Vec<&Entry> = state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text)).collect();
- let is_notebook = open.len() > NOTEBOOK_ENTRIES;
-    let judge =
-        |entry: &Entry| {
-            let is_live = !state.is_between_milestones() && is_live(facts, entry, is_notebook) && listed < MAX_LISTED;
-            listed += usize::from(is_live);
-            let finding = Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120))
-                .evidence([entry.at.clone()]);
-            let finding = if is_live {
-                finding.rank(Priority::Blocking, "BLOCKED (STATE.md)")
-            } else {
-                finding.rank(Priority::Deferred, FOLD.status)
-            };
-            finding
-                .action(format!("Deal with “{}”, or strike it out at {}.", shorten(&entry.text, 50), entry.at.place()))
-                .folded_unless(is_live, FOLD, &entry.text)
+    let open: Vec<&Entry> =
+        state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text)).collect();
+    let is_notebook = open.len() > NOTEBOOK_ENTRIES;
+    let judge = |entry: &Entry| {
+        let is_live = !state.is_between_milestones() && is_live(facts, entry, is_notebook) && listed < MAX_LISTED;
+        listed += usize::from(is_live);
+        let finding =
+            Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120)).evidence([entry.at.clone()]);
+        let finding = if is_live {
+            finding.rank(Priority::Blocking, "BLOCKED (STATE.md)")
+        } else {
+            finding.rank(Priority::Deferred, FOLD.status)
         };
+        finding
+            .action(format!("Deal with “{}”, or strike it out at {}.", shorten(&entry.text, 50), entry.at.place()))
+            .folded_unless(is_live, FOLD, &entry.text)
+    };
     open.into_iter().map(judge).collect()
 }
 
@@ -88,6 +88,6 @@ fn is_live(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool {
         _ if words.has(HARMLESS) => false,
         Some(id) if !is_current(&id) => false,
         _ if Phrases::of(&shorten(&entry.text, 100)).has(BLOCKS) => true,
- _ => !is_notebook && entry.text.chars().count() <= NOTEBOOK_CHARS && !words.has(HEDGES),
+        _ => !is_notebook && entry.text.chars().count() <= NOTEBOOK_CHARS && !words.has(HEDGES),
     }
 }

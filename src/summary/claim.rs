@@ -43,14 +43,14 @@ impl Claims {
             .all
             .iter()
             .filter(|key| DATE_KEYS.iter().any(|name| key.is(name)))
-            .find_map(|key| Some((of_key(key), Time::leading(key.value())?)));
+            .find_map(|key| Some((of_key(key), date(key.value())?)));
         let dated = dated.or_else(|| {
             lines_holding(lower, "completed", keys.span.end).find_map(|(at, line)| {
                 let (name, value) = markdown::labelled(line)?;
-                Some((mark(at, line), Time::leading(&value).filter(|_| DATE_KEYS.contains(&name.as_str()))?))
+                Some((mark(at, line), date(&value).filter(|_| DATE_KEYS.contains(&name.as_str()))?))
             })
         });
-        let finished_on = dated.as_ref().map(|(_, time)| *time);
+        let finished_on = dated.as_ref().and_then(|(_, time)| *time);
         if let Some((line, words)) = status.as_ref().filter(|(_, words)| admits_unfinished(words)) {
             return Self {
                 unfinished: Some(line.clone()),
@@ -80,6 +80,13 @@ impl Claims {
             .or_else(passed);
         Self { completion, requirements, finished_on, ..Self::default() }
     }
+}
+
+/// `04/03/2026` is a date, and so a claim, though which day it means cannot be told.
+fn date(value: &str) -> Option<Option<Time>> {
+    let time = Time::leading(value);
+    let numbers = value.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    (time.is_some() || (numbers.clone().count() >= 2 && numbers.clone().any(|digits| digits.len() == 4)) || value.matches(['/', '.']).count() == 2).then_some(time)
 }
 
 fn admits_unfinished(status: &Phrases) -> bool {

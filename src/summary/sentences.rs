@@ -17,7 +17,7 @@ const KINDS: &[fn(&Statement) -> Option<Hit>] = &[
     dummy_hash,
     awaited_work,
     listed_as_open,
- demanded_checkpoint,
+    demanded_checkpoint,
     result_cell,
     stand_in_value,
 ];
@@ -209,8 +209,9 @@ fn bracketed_slot(statement: &Statement) -> Option<Hit> {
         let inside = &words[open + 1..place.end - 1];
         let before = &words[sentence_around(words, open).start..open];
         let stands_alone = is_whole_value(words, &place) && (!before.has(PRODUCT_VERB) || is_task_line(statement));
-        let is_instruction = (inside.opens_with(&["to be filled"]) || (inside.opens_with(&["to be", "will be"]) && inside.len() > 3))
-            && !is_denied_or_described(before)
+        let is_instruction = (inside.opens_with(&["to be filled"])
+            || (inside.opens_with(&["to be", "will be"]) && inside.len() > 3))
+            && !last_clause(before).has(NEGATION) && !before.has(PRODUCT_VERB)
             && before.last().is_none_or(|word| word.text != "'");
         let is_list = statement.shape == Shape::Key
             && (inside.has(&[","]) || words.opens_with(&["tags", "provides", "affects", "requires"]));
@@ -323,13 +324,20 @@ impl Wait<'_, '_> {
     fn is_asserted(&self) -> bool {
         let links =
             |word: &Word| word.is_mark() || LINK.contains(&word.text) || word.text.starts_with(char::is_numeric);
-        self.before.last().is_none_or(links) || self.subject().is_some_and(|place| place.end == self.before.len())
+        // As a preposition it follows any word: "closed on paper pending the checkpoint".
+        let is_preposition = self.after.opens_with(&["the", "a", "an"]) && persons_check(self.object()).is_some();
+        self.before.last().is_none_or(links)
+            || self.subject().is_some_and(|place| place.end == self.before.len())
+            || is_preposition
     }
 
     /// No noun follows that the open word could describe.
     fn is_predicate(&self) -> bool {
         !matches!(self.word, "pending" | "outstanding" | "blocked" | "in" | "unanswered")
-            || self.after.first().is_none_or(|next| next.is_mark() || SEQUEL.contains(&next.text))
+            || self
+                .after
+                .first()
+                .is_none_or(|next| next.is_mark() || SEQUEL.contains(&next.text) || PERSON.contains(&next.text))
     }
 
     /// It opens its clause, as a status does.
@@ -358,7 +366,8 @@ impl Wait<'_, '_> {
         let phrase = &object[..object.iter().take(5).take_while(|word| !word.is_mark()).count()];
         // "Awaiting" takes any check for its object, whoever is to make it.
         let is_any_check = self.word.starts_with("await") && phrase.has(THEIR_CHECK);
-        let is_bare = object.opens_with(&["user", "operator", "owner", "approval", "verification"]) && phrase.len() == 1;
+        let is_bare =
+            object.opens_with(&["user", "operator", "owner", "approval", "verification"]) && phrase.len() == 1;
         persons_check(object).is_some()
             || object.task().is_some_and(|(_, place)| place.start == 0)
             || object.opens_with(&["human", "user to"])
@@ -401,8 +410,10 @@ impl Wait<'_, '_> {
     fn is_said_of_a_check(&self) -> bool {
         let Some(subject) = self.subject().filter(|_| self.is_predicate()) else { return false };
         let is_close = self.before[subject.end..].iter().all(|word| word.is_mark() || LINK.contains(&word.text));
-        let leads = subject.start <= 4 && (self.names_plan_step() || self.names_human() || self.reports_status());
-        let is_status = self.stands_apart() && self.before.len() <= 24 && !self.before.last().is_some_and(|word| word.text == ",");
+        let opens_clause = last_clause(&self.before[..subject.start]).iter().all(|word| LINK.contains(&word.text));
+ let leads = (subject.start <= 4 || opens_clause) && (self.names_plan_step() || self.names_human() || self.reports_status());
+        let is_status =
+            self.stands_apart() && self.before.len() <= 24 && !self.before.last().is_some_and(|word| word.text == ",");
         (is_close && self.names_plan_step()) || (leads && (is_close || is_status))
     }
 }
@@ -426,7 +437,9 @@ fn demanded_checkpoint(statement: &Statement) -> Option<Hit> {
     let is_live = ![NEGATION, PAST, SETTLED, PUT_OFF, PRODUCT_VERB, &["as required", "not", "auto", "found during"]]
         .iter()
         .any(|list| sentence.has(list));
-    let in_report = !statement.under.has(PRODUCT_SECTION) && statement.shape != Shape::Key && (sentence.has(PERSON) || sentence.opens_with(&["checkpoint reached"]));
+    let in_report = !statement.under.has(PRODUCT_SECTION)
+        && statement.shape != Shape::Key
+        && (sentence.has(PERSON) || sentence.opens_with(&["checkpoint reached"]));
     Some(Hit {
         may_be_history: true,
         ..hit(statement, SlotKind::Awaited, place).filter(|_| is_about_a_checkpoint && is_live && in_report)?
@@ -484,7 +497,7 @@ fn stand_in_value(statement: &Statement) -> Option<Hit> {
     {
         let place = stand_in.or_else(|| words.find(&["< hash >", "{ hash }"]))?;
         let is_aside = words[..place.start].last().is_none_or(|word| word.is_mark() || word.text == "commit");
-        
+
         return hit(statement, SlotKind::Bookkeeping, place).filter(|_| is_aside && !has_hash(words));
     }
     let place = stand_in.filter(|place| !words[place.start].quoted)?;

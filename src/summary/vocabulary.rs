@@ -62,7 +62,9 @@ pub(super) const OPEN: List = &[
     "not started",
     "not executed",
     "not performed",
-    "still open", "unanswered", "in progress",
+    "still open",
+    "unanswered",
+    "in progress",
     "still to be",
     "still to do",
     "yet to be",
@@ -138,18 +140,26 @@ pub(super) const LINK: List = &[
     "done",
     "ready",
     "implemented",
-    "status", "left", "paused", "stopped", "reached", "gate", "blocking", "here",
+    "status",
+    "left",
+    "paused",
+    "stopped",
+    "reached",
+    "gate",
+    "blocking",
+    "here",
 ];
 /// May follow an open word that is a statement.
 pub(super) const SEQUEL: List = &[
     "at", "until", "for", "on", "from", "by", "after", "as", "and", "before", "because", "since", "see", "per", "so",
-    "in", "with",
+    "the", "a", "in", "with",
 ];
 pub(super) const ABOUT_THE_PLAN: List =
     &["plan", "phase", "complete", "completed", "done", "implemented", "status", "tasks", "result", "next"];
 
 /// Sections that say where the plan stands.
-pub(super) const STATUS_SECTION: List = &["status", "next", "readiness", "remaining", "pending", "awaiting", "outstanding"];
+pub(super) const STATUS_SECTION: List =
+    &["status", "next", "readiness", "remaining", "pending", "awaiting", "outstanding"];
 /// How the title of a list of open work starts.
 pub(super) const OPEN_SECTION: List = &["pending", "awaiting", "outstanding", "remaining"];
 

@@ -1,0 +1,65 @@
+//! What only happens on a terminal.
+
+use crate::support::*;
+use rexpect::session::{PtySession, spawn_command};
+
+fn on_terminal(repo: &Sandbox, line: &str) -> PtySession {
+    let mut command = repo.command(GSD);
+    command.args(line.split(' ')).env("TERM", "xterm");
+    spawn_command(command, Some(30_000)).unwrap()
+}
+
+fn answer(terminal: &mut PtySession, question: &str, keys: &str) {
+    terminal.exp_string(question).unwrap();
+    terminal.send(keys).unwrap();
+    terminal.flush().unwrap();
+}
+
+#[test]
+fn the_interview_starts_with_the_open_items() {
+    let repo = Sandbox::new();
+    repo.gsd("pause --next 'Old step' --deferred 'Old idea'");
+    repo.write("app.txt", "edited");
+    let mut terminal = on_terminal(&repo, "pause");
+    let mut say = |question, keys| answer(&mut terminal, question, keys);
+    say("Old idea", " \r");
+    say("Where do things stand", "Nearly there\r");
+    say("Blocking", "Sign it\r");
+    say("need a person", "y");
+    say("Blocking", "\r");
+    say("What are these changes", "The edit\r");
+    for question in ["Next", "Deferred", "Still running", "Decided", "Tried and failed"] {
+        say(question, "\r");
+    }
+    terminal.exp_string("Paused: 3 open items").unwrap();
+    terminal.exp_eof().unwrap();
+    let report = repo.resume();
+    assert_eq!(report.0["session_note"], "Nearly there");
+    report.shows("Old step", "done", "");
+    report.shows("Sign it", "blocking", "human");
+    report.shows("The edit", "uncommitted", "1 file");
+}
+
+#[test]
+fn an_interrupted_interview_writes_nothing_and_gives_the_cursor_back() {
+    let repo = Sandbox::new();
+    repo.gsd("pause --next Step");
+    let before = repo.read(HANDOFF);
+    let mut terminal = on_terminal(&repo, "pause");
+    answer(&mut terminal, "Step", "\x03");
+    assert!(terminal.exp_eof().unwrap().contains("\x1b[?25h"));
+    assert_eq!(repo.read(HANDOFF), before);
+}
+
+#[test]
+fn verify_asks_about_a_strangers_command() {
+    let repo = Sandbox::new();
+    repo.write(HANDOFF, "in_flight:\n- {status: done, item: Theirs, verify: touch ran}\n");
+    for (key, runs) in [("n", false), ("y", true)] {
+        let mut terminal = on_terminal(&repo, "verify");
+        terminal.exp_string("touch ran").unwrap();
+        answer(&mut terminal, "Allow it", key);
+        terminal.exp_eof().unwrap();
+        assert_eq!(repo.path("ran").exists(), runs);
+    }
+}
