@@ -3,10 +3,12 @@ const GSD = "gsd";
 
 async function report($, moment) {
   try {
-    const stdin = JSON.stringify({ moment, session_id: await $.session.id(), cwd: await $.session.root() });
+    const { context } = await $.session.usage();
+    const stdin = JSON.stringify({ moment, context, session_id: await $.session.id(), cwd: await $.session.root() });
     const { stdout } = await $.process.run([GSD, "hook", "mod"], { stdin });
     const answer = stdout ? JSON.parse(stdout) : {};
     $.ui.status(answer.status ?? undefined);
+    if (answer.log) $.ui.log(answer.log);
     return answer;
   } catch {
     // Without gsd the session goes on as it would with no mod.

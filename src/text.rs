@@ -132,7 +132,10 @@ pub(crate) fn say_the_same(a: &str, b: &str) -> bool {
     }
     fn telling(text: &Phrases) -> HashSet<&str> {
         let is_telling = |word: &&str| word.len() > 2 || word.bytes().any(|byte| byte.is_ascii_digit());
-        text.words().filter(is_telling).filter(|word| !matches!(*word, "task" | "phase" | "plan" | "with" | "the" | "and" | "for" | "has" | "are")).collect()
+        text.words()
+            .filter(is_telling)
+            .filter(|word| !matches!(*word, "task" | "phase" | "plan" | "with" | "the" | "and" | "for" | "has" | "are"))
+            .collect()
     }
     let (a, b) = (telling(&a), telling(&b));
     let shared = a.intersection(&b).count();

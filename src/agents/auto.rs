@@ -1,8 +1,8 @@
 //! The automatic handoff: refuse tools past the threshold, write the brief, clear, and seed a fresh session.
 
+use super::digest::is_gsd_command;
 use super::hooks::{Call, Reply};
 use super::session::Session;
-use super::transcript::is_gsd_command;
 use super::{brief, context_size, notices};
 use crate::error::Result;
 use crate::files::{self, Durability};
@@ -12,12 +12,13 @@ use crate::time::Time;
 use crate::viewer;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const BATON: &str = "baton.json";
 const SEED: &str = "Continue from the handoff in .planning/HANDOFF.md; gsd's report of it is above, or run `gsd resume`. Close finished items with `gsd done ID`.";
 /// An agent that goes on calling tools through this many replies, calls or seconds will not stop by itself.
 const PATIENCE: (u32, u32, i64) = (6, 60, 600);
+const RESULT_SECONDS: i64 = 600;
 const NEAR_PERCENT: u64 = 90;
 const TIGHT_PERCENT: u64 = 70;
 const MAX_IDLE_HANDOFFS: u32 = 3;
@@ -75,6 +76,7 @@ pub(super) struct Watch {
     work: u32,
     seeded_by: Option<Baton>,
     has_mod: bool,
+    has_shown_result: bool,
 }
 
 fn thousands(tokens: u64) -> String {
@@ -90,7 +92,10 @@ struct Reading {
 fn take_reading(call: &Call) -> Option<Reading> {
     let settings = call.project.settings();
     let setting = settings.threshold?;
-    let size = context_size::measure(call.payload.transcript()?)?;
+    let size = match call.payload.number("/context/tokens") {
+        Some(tokens) => context_size::Size::reported(tokens, call.payload.number("/context/window"))?,
+        None => context_size::measure(call.payload.transcript()?)?,
+    };
     let window = call.payload.number("/context_window/context_window_size").or(size.window).unwrap_or(settings.window);
     let threshold = match setting {
         Threshold::Tokens(tokens) => tokens,
@@ -136,6 +141,8 @@ impl Watch {
         let id = call.payload.text("/tool_use_id").unwrap_or_default();
         // The transcript can lag a reply behind, so a reservation lasts until its result or the reply after next.
         self.reserved.retain(|held| !size.answered.contains(&held.call) && size.replies.contains(&held.reply));
+        // Gemini CLI gives calls no id, so there a new reply is what ends one.
+        self.reserved.retain(|held| !held.call.is_empty() || !is_new_reply);
         if !id.is_empty() && self.reserved.iter().any(|held| held.call == id) {
             return Verdict::Allow;
         }
@@ -218,11 +225,14 @@ pub(super) fn after_turn(call: &Call) -> Result<Reply> {
     let (tight, is_full) = Session::update(call.project, call.session, |session| {
         let tight = session.auto.note_first_size(&reading);
         session.auto.reserved.clear();
+        if matches!(session.auto.stage, Stage::Watching | Stage::Refused { .. }) {
+            // The estimate has done its work; what is reported from here on is the real size.
+            session.auto.size = reading.size.measured;
+        }
         (tight, session.auto.stage == Stage::Watching && reading.size.measured >= reading.threshold)
     })?;
     if is_full {
         // The turn ended by itself. Clearing now would wipe an answer that the user has not read.
-        Session::update(call.project, call.session, |session| session.auto.size = reading.size.measured)?;
         return hand_off(call, None);
     }
     let tight = tight.map(|notice| notify(call.project, notice)).transpose()?;
@@ -313,24 +323,33 @@ pub(super) fn session_started(call: &Call, source: &str) -> Result<()> {
     Ok(())
 }
 
-/// The step under way or the last result, then any notices. `link` words the link to the page.
-pub(crate) fn status(project: &Project, session: Option<&str>, link: fn(&std::path::Path) -> String) -> Vec<String> {
-    let watch = session.map(|id| Session::load(project, id).auto).unwrap_or_default();
-    let step = match (&watch.stage, &watch.seeded_by, watch.first_size) {
-        (Stage::Refused { .. } | Stage::Writing { .. }, ..) => Some("handing off: writing the brief…".into()),
-        (Stage::Written { may_clear: true }, ..) if watch.has_mod => Some("handing off: clearing…".into()),
-        (Stage::Written { .. }, ..) => Some("handoff written: type /clear".into()),
-        (_, Some(_), None) => Some("handing off: starting…".into()),
-        (_, Some(baton), Some(first)) => {
-            let page = baton.page.as_deref().map(|page| format!(" · {}", link(page))).unwrap_or_default();
-            Some(format!("✓ handed off · {} → {}{page}", thousands(baton.size), thousands(first)))
+impl Watch {
+    fn step(&self) -> Option<&'static str> {
+        match self.stage {
+            Stage::Refused { .. } | Stage::Writing { .. } => Some("handing off: writing the brief…"),
+            Stage::Written { may_clear: true } if self.has_mod => Some("handing off: clearing…"),
+            Stage::Written { .. } => Some("handoff written: type /clear"),
+            _ => (self.seeded_by.is_some() && self.first_size.is_none()).then_some("handing off: starting…"),
         }
-        _ => None,
-    };
-    step.into_iter().chain(notices::all(project).iter().map(|notice| format!("⚠ {notice}"))).collect()
+    }
+
+    /// `link` words the link to the page.
+    fn result(&self, link: fn(&Path) -> String) -> Option<String> {
+        let (baton, first) = self.seeded_by.as_ref().zip(self.first_size)?;
+        let page = baton.page.as_deref().map(|page| format!(" · {}", link(page))).unwrap_or_default();
+        Some(format!("✓ handed off · {} → {}{page}", thousands(baton.size), thousands(first)))
+    }
 }
 
-/// Answers the Claude Code mod, which shows `status`, and clears and submits `seed` when there is one.
+/// For the status line: the step under way or the recent result, then any notices.
+pub(crate) fn status(project: &Project, session: Option<&str>) -> Vec<String> {
+    let watch = session.map(|id| Session::load(project, id).auto).unwrap_or_default();
+    let is_recent = watch.seeded_by.as_ref().is_some_and(|baton| project.now.seconds_since(baton.at) < RESULT_SECONDS);
+    let progress = watch.step().map(str::to_owned).or_else(|| watch.result(notices::link).filter(|_| is_recent));
+    progress.into_iter().chain(notices::all(project).iter().map(|notice| format!("⚠ {notice}"))).collect()
+}
+
+/// Answers the Claude Code mod, which pins `status`, prints `log`, and for a `seed` clears and submits it.
 pub(super) fn direct_mod(call: &Call) -> Result<Value> {
     let project = call.project;
     if project.settings().threshold.is_none() {
@@ -341,13 +360,21 @@ pub(super) fn direct_mod(call: &Call) -> Result<Value> {
         // After an API error no Stop hook runs.
         hand_off_if_refused(call, Some("the turn ended in an error"))?;
     }
-    let shown = status(project, Some(call.session), viewer::file_url);
-    let clears = Session::update(project, call.session, |Session { auto, .. }| {
+    let reading = take_reading(call).filter(|_| has_ended);
+    let (tight, step, result, clears) = Session::update(project, call.session, |Session { auto, .. }| {
         auto.has_mod = true;
-        let clears = has_ended && auto.stage == Stage::Written { may_clear: true };
-        // Once only: if the clear fails, the user is told to type it.
-        auto.stage = if clears { Stage::Written { may_clear: false } } else { auto.stage.clone() };
-        clears
+        let tight = reading.and_then(|reading| auto.note_first_size(&reading));
+        let result = auto.result(viewer::file_url).filter(|_| !std::mem::replace(&mut auto.has_shown_result, true));
+        let (step, clears) = (auto.step(), has_ended && auto.stage == Stage::Written { may_clear: true });
+        if clears {
+            // Once only: if the clear fails, the user is told to type it.
+            auto.stage = Stage::Written { may_clear: false };
+        }
+        (tight, step, result, clears)
     })?;
-    Ok(json!({"status": (!shown.is_empty()).then(|| shown.join(" · ")), "seed": clears.then_some(SEED)}))
+    tight.iter().try_for_each(|notice| notices::post(project, notice))?;
+    let pinned: Vec<String> = step.map(str::to_owned).into_iter().chain(notices::all(project)).collect();
+    Ok(
+        json!({"status": (!pinned.is_empty()).then(|| pinned.join(" · ")), "log": result, "seed": clears.then_some(SEED)}),
+    )
 }

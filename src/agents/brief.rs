@@ -1,9 +1,9 @@
 //! The automatic handoff's content: judgment from a small model, facts from code, saved by an ordinary pause.
 
+use super::digest::Digest;
 use super::draft::Draft;
 use super::hooks::Call;
 use super::hosts::Agent;
-use super::transcript::Digest;
 use crate::error::{Error, Result};
 use crate::handoff::body::Topic;
 use crate::handoff::input::PauseInput;
@@ -35,7 +35,7 @@ struct Judgment {
 
 /// Returns why the brief holds facts only, if it does. `without_model` gives such a reason beforehand.
 pub(super) fn write(call: &Call, size: &str, without_model: Option<&str>) -> Result<Option<String>> {
-    let digest = call.payload.transcript().map(Digest::read).transpose()?.unwrap_or_default();
+    let digest = Digest::of(call.payload)?;
     let judged = without_model.map_or_else(|| ask_model(call, &digest), |reason| Err(Error::new(reason)));
     let facts_only = judged.as_ref().err().map(|error| text::shorten(&secrets::mask_transcript(&error.message), 160));
     let judgment = judged.unwrap_or_default();

@@ -103,6 +103,11 @@ pub(super) fn measure(path: &Path) -> Option<Size> {
 }
 
 impl Size {
+    /// As the Claude Code mod reports it, which is 0 before the first reply.
+    pub fn reported(tokens: u64, window: Option<u64>) -> Option<Self> {
+        (tokens > 0).then(|| Self { measured: tokens, window, replies: vec![String::new()], ..Self::default() })
+    }
+
     fn take(&mut self, row: &Row) {
         let sum = |usage: &Value, keys: &[&str]| {
             keys.iter().filter_map(|key| usage[*key].as_u64()).fold(0, u64::saturating_add)

@@ -1,8 +1,8 @@
 //! A draft: the facts of a session that ended or was compacted with no pause. It never replaces the handoff.
 
+use super::digest::Digest;
 use super::hooks::Call;
 use super::session::Session;
-use super::transcript::Digest;
 use crate::error::{Error, Result};
 use crate::files::{self, Durability};
 use crate::git::Commit;
@@ -113,7 +113,7 @@ pub(super) fn note_jobs(call: &Call) -> Result<()> {
 pub(super) fn save(call: &Call) -> Result<()> {
     let (project, session) = (call.project, Session::load(call.project, call.session));
     project.repo.as_ref().inspect(|repo| repo.start_status());
-    let digest = call.payload.transcript().map(Digest::read).transpose()?.unwrap_or_default();
+    let digest = Digest::of(call.payload)?;
     let loaded = store::load(project)?;
     let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
     // A pause by another session, running alongside, knew nothing of this one.

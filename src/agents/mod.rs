@@ -3,6 +3,7 @@
 pub(crate) mod auto;
 mod brief;
 mod context_size;
+mod digest;
 pub(crate) mod draft;
 mod hooks;
 pub(crate) mod hosts;

@@ -23,10 +23,10 @@ pub(crate) fn dismiss(project: &Project) -> Result<()> {
 }
 
 /// A terminal hyperlink where those work (`FORCE_HYPERLINK=1` forces it), else the address itself.
-pub(crate) fn link(label: &str, page: &Path) -> String {
+pub(crate) fn link(page: &Path) -> String {
     let address = crate::viewer::file_url(page);
     if supports_hyperlinks::supports_hyperlinks() {
-        format!("\x1b]8;;{address}\x1b\\{label}\x1b]8;;\x1b\\")
+        format!("\x1b]8;;{address}\x1b\\open the page\x1b]8;;\x1b\\")
     } else {
         address
     }

@@ -63,8 +63,10 @@ fn commit_just_made(call: &Call, command: &str) -> Option<(Repo, Commit)> {
         .iter()
         .any(|words| output.contains(words));
     // Where the agent names the commit, it must be this one.
-    let is_another = call.payload.text("/tool_response/gitOperation/commit/sha").is_some_and(|sha| !id.starts_with(sha));
-    let is_new_commit = !is_another && (reason.starts_with("commit:") || reason.starts_with("commit (initial)"))
+    let is_another =
+        call.payload.text("/tool_response/gitOperation/commit/sha").is_some_and(|sha| !id.starts_with(sha));
+    let is_new_commit = !is_another
+        && (reason.starts_with("commit:") || reason.starts_with("commit (initial)"))
         && repo.unfinished_operation().is_none();
     let commit = repo
         .commit(&id)

@@ -2,7 +2,7 @@
 
 use super::console::{self, Console};
 use super::{Answer, hook};
-use crate::agents::{Payload, auto, notices};
+use crate::agents::{Payload, auto};
 use crate::drift::{Drift, State};
 use crate::error::Result;
 use crate::files::{self, Durability};
@@ -97,9 +97,5 @@ fn line(project: &Project, payload: &Payload, color: bool) -> Result<String> {
     let words = drift.describe().unwrap_or("no handoff".into());
     let counts: String = counts.iter().map(|(priority, count)| format!(" {}{count}", priority.mark())).collect();
     let parts = [format!("gsd{counts}"), if color { words.color(tone).to_string() } else { words }];
-    Ok(parts
-        .into_iter()
-        .chain(auto::status(project, payload.session(), |page| notices::link("page", page)))
-        .collect::<Vec<_>>()
-        .join(" · "))
+    Ok(parts.into_iter().chain(auto::status(project, payload.session())).collect::<Vec<_>>().join(" · "))
 }

@@ -189,11 +189,7 @@ impl<'p> Tracer<'p> {
             return Fate::OnBranch(branch);
         }
         let Some(saved) = saved else {
-            return if is_elsewhere {
-                Fate::OtherCheckout
-            } else {
-                Fate::Unknown("not dirty here")
-            };
+            return if is_elsewhere { Fate::OtherCheckout } else { Fate::Unknown("not dirty here") };
         };
 
         let is_here = |other: &str| {

@@ -133,7 +133,10 @@ impl Repo {
         }
         let listing = self.ask(&["worktree", "list", "--porcelain"]).unwrap_or_default();
         let folders = listing.lines().filter_map(|line| dunce::canonicalize(line.strip_prefix("worktree ")?).ok());
-        folders.filter(|folder| *folder != self.work_tree).map(|folder| folder.join(&self.prefix).components().collect()).collect()
+        folders
+            .filter(|folder| *folder != self.work_tree)
+            .map(|folder| folder.join(&self.prefix).components().collect())
+            .collect()
     }
 
     pub fn ignores(&self, path: &str) -> bool {

@@ -86,7 +86,10 @@ impl Claims {
 fn date(value: &str) -> Option<Option<Time>> {
     let time = Time::leading(value);
     let numbers = value.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    (time.is_some() || (numbers.clone().count() >= 2 && numbers.clone().any(|digits| digits.len() == 4)) || value.matches(['/', '.']).count() == 2).then_some(time)
+    (time.is_some()
+        || (numbers.clone().count() >= 2 && numbers.clone().any(|digits| digits.len() == 4))
+        || value.matches(['/', '.']).count() == 2)
+        .then_some(time)
 }
 
 fn admits_unfinished(status: &Phrases) -> bool {

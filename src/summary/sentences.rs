@@ -211,7 +211,8 @@ fn bracketed_slot(statement: &Statement) -> Option<Hit> {
         let stands_alone = is_whole_value(words, &place) && (!before.has(PRODUCT_VERB) || is_task_line(statement));
         let is_instruction = (inside.opens_with(&["to be filled"])
             || (inside.opens_with(&["to be", "will be"]) && inside.len() > 3))
-            && !last_clause(before).has(NEGATION) && !before.has(PRODUCT_VERB)
+            && !last_clause(before).has(NEGATION)
+            && !before.has(PRODUCT_VERB)
             && before.last().is_none_or(|word| word.text != "'");
         let is_list = statement.shape == Shape::Key
             && (inside.has(&[","]) || words.opens_with(&["tags", "provides", "affects", "requires"]));
@@ -411,7 +412,8 @@ impl Wait<'_, '_> {
         let Some(subject) = self.subject().filter(|_| self.is_predicate()) else { return false };
         let is_close = self.before[subject.end..].iter().all(|word| word.is_mark() || LINK.contains(&word.text));
         let opens_clause = last_clause(&self.before[..subject.start]).iter().all(|word| LINK.contains(&word.text));
- let leads = (subject.start <= 4 || opens_clause) && (self.names_plan_step() || self.names_human() || self.reports_status());
+        let leads = (subject.start <= 4 || opens_clause)
+            && (self.names_plan_step() || self.names_human() || self.reports_status());
         let is_status =
             self.stands_apart() && self.before.len() <= 24 && !self.before.last().is_some_and(|word| word.text == ",");
         (is_close && self.names_plan_step()) || (leads && (is_close || is_status))

@@ -9,11 +9,18 @@ use std::process::Stdio;
 
 /// Types each line once the one before it has been answered.
 fn converse(rig: &Rig, options: &str, lines: &[&str]) {
-    let line = format!("timeout 120 claude -p --permission-mode manual --input-format stream-json --output-format stream-json --verbose {options}");
+    let line = format!(
+        "timeout 120 claude -p --permission-mode manual --input-format stream-json --output-format stream-json --verbose {options}"
+    );
     let mut claude = rig.command(&line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut events = BufReader::new(claude.stdout.take().unwrap()).lines().map(Result::unwrap);
     for line in lines {
-        writeln!(claude.stdin.as_mut().unwrap(), "{}", json!({"type": "user", "message": {"role": "user", "content": line}})).unwrap();
+        writeln!(
+            claude.stdin.as_mut().unwrap(),
+            "{}",
+            json!({"type": "user", "message": {"role": "user", "content": line}})
+        )
+        .unwrap();
         assert!(events.any(|event| event.contains("\"type\":\"result\"")), "no answer to {line}");
     }
     drop(claude.stdin.take());
@@ -33,7 +40,9 @@ fn pause_work_then_clear_brings_the_blocking_items_back() {
     rig.mock.assert_request(1, &["Paused: 3 open items"]);
     rig.mock.assert_request(2, &["Sign the contract", "PENDING (human)", "Older blocker", "it's $(touch hacked)"]);
     let (_, fresh) = rig.mock.request(2).unwrap();
-    assert!(!fresh.contains("What is on record now") && !fresh.contains("Draft saved") && !rig.repo.path("hacked").exists());
+    assert!(
+        !fresh.contains("What is on record now") && !fresh.contains("Draft saved") && !rig.repo.path("hacked").exists()
+    );
 }
 
 #[test]
@@ -41,10 +50,14 @@ fn a_clear_with_no_pause_brings_the_draft() {
     let rig = Rig::new();
     rig.repo.gsd("install claude --global");
     rig.repo.write(".planning/config.json", "{}");
-    let write = Reply(vec![("Write", json!({"file_path": rig.repo.path("lexer.rs"), "content": "fn lex() {}"}))], 30_000);
+    let write =
+        Reply(vec![("Write", json!({"file_path": rig.repo.path("lexer.rs"), "content": "fn lex() {}"}))], 30_000);
     rig.mock.play([write, bash("ls no-such-file", 30_000), ends(30_000)]);
     converse(&rig, "--allowedTools Write Bash", &["Port the lexer, token=abcd1234", "/clear", "Go on"]);
-    rig.mock.assert_request(3, &["Last request: Port the lexer, token=[masked]", "Edited: lexer.rs", "ls no-such-file (exit 2)"]);
+    rig.mock.assert_request(
+        3,
+        &["Last request: Port the lexer, token=[masked]", "Edited: lexer.rs", "ls no-such-file (exit 2)"],
+    );
 }
 
 #[test]
@@ -63,7 +76,10 @@ fn the_other_commands_work_with_no_hook() {
 fn a_real_commit_gets_the_reminder_and_a_failed_one_does_not() {
     let rig = Rig::new();
     rig.repo.gsd("install claude --commit-reminder");
-    rig.mock.play([bash("git commit -m 'feat: nothing' | cat", 1), bash("echo x >> app.txt && git commit -qam 'feat: real'", 1)]);
+    rig.mock.play([
+        bash("git commit -m 'feat: nothing' | cat", 1),
+        bash("echo x >> app.txt && git commit -qam 'feat: real'", 1),
+    ]);
     converse(&rig, "--allowedTools Bash", &["Commit"]);
     rig.mock.assert_request(2, &["Substantive commit detected on project: feat: real (1 files changed, body 0 chars)"]);
     assert!(!rig.mock.request(1).unwrap().1.contains("Substantive"));

@@ -58,8 +58,16 @@ impl Rig {
         let mut command = self.repo.command(&words[0]);
         // The mock is the proxy too, and refuses: nothing that an agent tries leaves loopback.
         let to_mock = ["ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "HTTPS_PROXY", "HTTP_PROXY"];
-        let switches = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_AUTOUPDATE"];
-        command.args(&words[1..]).envs(to_mock.map(|name| (name, &self.mock.url))).envs(switches.map(|name| (name, "1")));
+        let switches = [
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+            "DISABLE_AUTOUPDATER",
+            "OPENCODE_DISABLE_MODELS_FETCH",
+            "OPENCODE_DISABLE_AUTOUPDATE",
+        ];
+        command
+            .args(&words[1..])
+            .envs(to_mock.map(|name| (name, &self.mock.url)))
+            .envs(switches.map(|name| (name, "1")));
         command.envs(["ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OPENAI_API_KEY"].map(|name| (name, "dummy-key")));
         command.envs([("NO_PROXY", "127.0.0.1"), ("LANG", "C.UTF-8"), ("SHELL", "/bin/bash")]);
         command

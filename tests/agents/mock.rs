@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-const BRIEF: &str = r#"{"work_in_progress": "Porting the lexer.", "next_step": "Port the parser", "decisions": ["Keep the AST"]}"#;
+const BRIEF: &str =
+    r#"{"work_in_progress": "Porting the lexer.", "next_step": "Port the parser", "decisions": ["Keep the AST"]}"#;
 
 /// One reply: its tool calls (none ends the turn), and the context size that it reports.
 pub struct Reply(pub Vec<(&'static str, Value)>, pub u64);
@@ -36,7 +37,8 @@ pub struct Mock {
 impl Mock {
     pub fn start() -> Self {
         let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
-        let mock = Self { url: format!("http://{}", server.server_addr()), log: Arc::default(), server: server.clone() };
+        let mock =
+            Self { url: format!("http://{}", server.server_addr()), log: Arc::default(), server: server.clone() };
         let log = mock.log.clone();
         std::thread::spawn(move || {
             for (number, mut request) in server.incoming_requests().enumerate() {
@@ -44,7 +46,8 @@ impl Mock {
                 let _ = request.as_reader().read_to_string(&mut body);
                 let (status, events) = answer(&mut log.lock().unwrap(), request.url(), body, number);
                 let kind = tiny_http::Header::from_bytes("Content-Type", "text/event-stream").unwrap();
-                let _ = request.respond(tiny_http::Response::from_string(events).with_status_code(status).with_header(kind));
+                let _ = request
+                    .respond(tiny_http::Response::from_string(events).with_status_code(status).with_header(kind));
             }
         });
         mock
@@ -63,7 +66,13 @@ impl Mock {
     pub fn assert_request(&self, number: usize, texts: &[&str]) {
         let (_, body) = self.request(number).unwrap_or_else(|| panic!("request {number} never came"));
         let messages = serde_json::from_str::<Value>(&body).unwrap()["messages"].to_string();
-        texts.iter().for_each(|text| assert!(body.contains(text), "no `{text}` in request {number}: {}", &messages[messages.floor_char_boundary(messages.len().saturating_sub(2500))..]));
+        texts.iter().for_each(|text| {
+            assert!(
+                body.contains(text),
+                "no `{text}` in request {number}: {}",
+                &messages[messages.floor_char_boundary(messages.len().saturating_sub(2500))..]
+            )
+        });
     }
 }
 
@@ -90,13 +99,21 @@ fn answer(log: &mut Log, url: &str, body: String, number: usize) -> (u16, String
         (ends(100), "A title")
     };
     let events = match url.split('?').next().unwrap() {
-        _ if is_brief && log.brief_fails => return (404, json!({"type": "error", "error": {"type": "not_found_error", "message": "no such model"}}).to_string()),
+        _ if is_brief && log.brief_fails => {
+            return (
+                404,
+                json!({"type": "error", "error": {"type": "not_found_error", "message": "no such model"}}).to_string(),
+            );
+        }
         "/v1/messages" => anthropic(&reply, text, number),
         "/v1/responses" => openai(&reply, text, number),
         path if path.ends_with(":streamGenerateContent") => google(&reply, text),
         _ => return (404, String::new()),
     };
-    let frame = |event: &Value| event["type"].as_str().map(|kind| format!("event: {kind}\n")).unwrap_or_default() + &format!("data: {event}\n\n");
+    let frame = |event: &Value| {
+        event["type"].as_str().map(|kind| format!("event: {kind}\n")).unwrap_or_default()
+            + &format!("data: {event}\n\n")
+    };
     (200, events.iter().map(frame).collect())
 }
 
@@ -105,7 +122,10 @@ fn anthropic(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Val
     let message = json!({"id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage});
     let said = (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}));
     let called = calls.iter().enumerate().map(|(at, (name, input))| {
-        (json!({"type": "tool_use", "id": format!("toolu_{number}_{at}"), "name": name, "input": {}}), json!({"type": "input_json_delta", "partial_json": input.to_string()}))
+        (
+            json!({"type": "tool_use", "id": format!("toolu_{number}_{at}"), "name": name, "input": {}}),
+            json!({"type": "input_json_delta", "partial_json": input.to_string()}),
+        )
     });
     let mut events = vec![json!({"type": "message_start", "message": message})];
     for (index, (block, delta)) in [said].into_iter().chain(called).enumerate() {
@@ -114,7 +134,10 @@ fn anthropic(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Val
         events.push(json!({"type": "content_block_stop", "index": index}));
     }
     let reason = if calls.is_empty() { "end_turn" } else { "tool_use" };
-    events.extend([json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 1}}), json!({"type": "message_stop"})]);
+    events.extend([
+        json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 1}}),
+        json!({"type": "message_stop"}),
+    ]);
     events
 }
 
@@ -123,11 +146,18 @@ fn openai(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Value>
     let called = calls.iter().map(|(name, input)| json!({"type": "function_call", "call_id": format!("c{number}"), "name": name, "arguments": input.to_string()}));
     let items = [said].into_iter().chain(called).map(|item| json!({"type": "response.output_item.done", "item": item}));
     let usage = json!({"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1});
-    items.chain([json!({"type": "response.completed", "response": {"id": format!("r{number}"), "usage": usage}})]).collect()
+    items
+        .chain([json!({"type": "response.completed", "response": {"id": format!("r{number}"), "usage": usage}})])
+        .collect()
 }
 
 fn google(Reply(calls, tokens): &Reply, text: &str) -> Vec<Value> {
-    let parts: Vec<Value> = [json!({"text": text})].into_iter().chain(calls.iter().map(|(name, input)| json!({"functionCall": {"name": name, "args": input}}))).collect();
+    let parts: Vec<Value> = [json!({"text": text})]
+        .into_iter()
+        .chain(calls.iter().map(|(name, input)| json!({"functionCall": {"name": name, "args": input}})))
+        .collect();
     let usage = json!({"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1});
-    vec![json!({"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}], "usageMetadata": usage})]
+    vec![
+        json!({"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}], "usageMetadata": usage}),
+    ]
 }

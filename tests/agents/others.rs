@@ -6,7 +6,9 @@ use serde_json::json;
 
 fn rig_with(agent: &str, options: &str) -> Rig {
     let rig = Rig::new();
-    rig.repo.write(".planning/gsd.toml", "[auto]\nthreshold = 100000\n");
+    if options.contains("--auto") {
+        rig.repo.write(".planning/gsd.toml", "[auto]\nthreshold = 100000\n");
+    }
     rig.repo.gsd(&format!("install {agent} {options}"));
     rig.repo.gsd("pause --blocking 'Sign the contract'");
     rig
@@ -15,23 +17,40 @@ fn rig_with(agent: &str, options: &str) -> Rig {
 /// A commit, a reply past the threshold, a call to be refused, and the end of the turn.
 fn play_session(rig: &Rig, tool: &'static str, key: &str) {
     let run = |command: &str, tokens| Reply(vec![(tool, json!({key: command}))], tokens);
-    rig.mock.play([run("echo x >> app.txt && git commit -qam 'feat: real'", 30_000), run("true", 120_000), run("touch not-refused", 120_000), ends(120_000)]);
+    rig.mock.play([
+        run("echo x >> app.txt && git commit -qam 'feat: real'", 30_000),
+        run("ls no-such-file", 30_001),
+        run("true", 120_000),
+        run("touch not-refused", 120_000),
+        ends(120_000),
+    ]);
 }
 
 fn assert_hooks_ran(rig: &Rig) {
     rig.mock.assert_request(0, &["Sign the contract"]);
     rig.mock.assert_request(1, &["Substantive commit detected"]);
-    rig.mock.assert_request(3, &["past the threshold"]);
+    rig.mock.assert_request(4, &["past the threshold"]);
     assert!(!rig.repo.path("not-refused").exists());
-    rig.repo.gsd("resume").says("Automatic handoff at 12").says("facts only").says("Port the compiler");
+    rig.repo
+        .gsd("resume")
+        .says("Automatic handoff at 12")
+        .says("facts only")
+        .says("Port the compiler")
+        .says("ls no-such-file (exit 2)");
 }
 
 #[test]
 fn codex_loads_the_commands_and_runs_the_hooks() {
     let rig = rig_with("codex", "--auto --commit-reminder");
-    let provider = format!("[model_providers.mock]\nname = 'mock'\nbase_url = '{}/v1'\nenv_key = 'OPENAI_API_KEY'\n", rig.mock.url);
+    let provider = format!(
+        "[model_providers.mock]\nname = 'mock'\nbase_url = '{}/v1'\nenv_key = 'OPENAI_API_KEY'\n",
+        rig.mock.url
+    );
     let trust = format!("[projects.'{}']\ntrust_level = 'trusted'\n", rig.repo.root.display());
-    rig.repo.write("../home/.codex/config.toml", format!("model = 'mock'\nmodel_provider = 'mock'\n[analytics]\nenabled = false\n{provider}{trust}"));
+    rig.repo.write(
+        "../home/.codex/config.toml",
+        format!("model = 'mock'\nmodel_provider = 'mock'\n[analytics]\nenabled = false\n{provider}{trust}"),
+    );
     play_session(&rig, "exec_command", "cmd");
     rig.run("codex exec --dangerously-bypass-hook-trust --sandbox danger-full-access 'Port the compiler, then $handoff-pause-work'");
     rig.mock.assert_request(0, &["handoff-resume-work", "What is on record now"]);
@@ -41,14 +60,18 @@ fn codex_loads_the_commands_and_runs_the_hooks() {
 #[test]
 fn gemini_loads_the_commands_and_runs_the_hooks() {
     let rig = rig_with("gemini", "--auto --commit-reminder");
-    let settings = json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
+    let settings =
+        json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
     rig.repo.write("../home/.gemini/settings.json", settings.to_string());
-    rig.repo.write("../home/.gemini/trustedFolders.json", json!({rig.repo.root.to_str().unwrap(): "TRUST_FOLDER"}).to_string());
+    rig.repo.write(
+        "../home/.gemini/trustedFolders.json",
+        json!({rig.repo.root.to_str().unwrap(): "TRUST_FOLDER"}).to_string(),
+    );
     play_session(&rig, "run_shell_command", "command");
     rig.run("gemini --yolo -m gemini-2.5-flash -p 'Port the compiler'");
     assert_hooks_ran(&rig);
     rig.run("gemini -m gemini-2.5-flash -p \"/gsd:pause-work it's; done\"");
-    rig.mock.assert_request(4, &["What is on record now", "The user's note, if any: it's; done"]);
+    rig.mock.assert_request(5, &["What is on record now", "The user's note, if any: it's; done"]);
 }
 
 #[test]

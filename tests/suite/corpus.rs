@@ -78,7 +78,7 @@ fn every_recorded_payload_and_transcript_is_handled() {
     let Some(samples) = shared("host-samples") else { return };
     let repo = Sandbox::new();
     repo.write(".planning/gsd.toml", "hooks.commit_reminder = true\nauto.threshold = 900000\n");
- repo.commit("chore: settings");
+    repo.commit("chore: settings");
     let read =
         |folder: &str| files_under(&samples.join(folder)).into_iter().map(|file| fs::read_to_string(file).unwrap());
     let sequences: Vec<String> = read("sequences").collect();

@@ -76,7 +76,7 @@ fn a_dirty_submodule_is_named_and_not_copied() {
     whole_story(&repo.at("vendor"));
     repo.gsd("pause").says("no copy of vendor");
     repo.at("vendor").commit("Finish inside");
- repo.commit("Bump");
+    repo.commit("Bump");
     repo.resume().shows("vendor", "done", "Done");
 }
 

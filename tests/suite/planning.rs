@@ -130,7 +130,9 @@ fn todos_deferred_items_debug_notes_quick_tasks_and_jobs() {
         repo.write(&format!(".planning/{path}"), text);
     }
     let report = repo.resume();
-    for text in ["Tidy: the logs", "Dark mode", "flaky", "Slow query", "abc-typo"] { report.shows(text, "deferred", ""); }
+    for text in ["Tidy: the logs", "Dark mode", "flaky", "Slow query", "abc-typo"] {
+        report.shows(text, "deferred", "");
+    }
     report.shows("Job 77", "background", "");
     report.fires("ended-job", "Job 78", "blocking", "ENDED: failed");
     report.shows("Plan 01-02", "next", "");

@@ -125,7 +125,9 @@ fn no_open_item_disappears_without_a_row() {
             let action = random.u8(..12);
             story.push((action, chosen.clone()));
             match (action, chosen) {
-                (0 | 1, _) => open[branch].extend([repo.add(&format!("{} 'item {step}'", random.choice(["blocking", "next", "deferred"]).unwrap()))]),
+                (0 | 1, _) => open[branch]
+                    .extend([repo
+                        .add(&format!("{} 'item {step}'", random.choice(["blocking", "next", "deferred"]).unwrap()))]),
                 (2, _) => {
                     repo.gsd(&format!("pause --next 'item {step}.' --decision d{step}"));
                     open[branch].insert(repo.resume().id(&format!("item {step}.")));
