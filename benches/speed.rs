@@ -1,46 +1,43 @@
 //! Times `gsd` beside a yardstick in the same run: `cargo bench --bench speed [-- WORD]`.
-//! It needs hyperfine and GNU time. A word picks the rows whose name holds it.
+//! It needs GNU time, for peak memory. A word picks the rows whose name holds it.
 
 #[path = "../tests/support/mod.rs"]
 mod support;
 
-use serde_json::{Value, json};
+use serde_json::json;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 use support::{Sandbox, files_under, shared, source};
 
 const GIT_STATUS: &str = "git status";
-const ROUNDS: usize = 5;
+const WARM_UP: usize = 2;
+const DURATION: Duration = Duration::from_secs(4);
 
 struct Bench {
     summaries: Vec<Vec<u8>>,
     filter: String,
 }
 
-/// The median seconds of each command. They take turns, so that a busy moment hits both alike.
-fn time(repo: &Sandbox, commands: [&str; 2], options: &[&str]) -> [f64; 2] {
-    let mut samples: [Vec<f64>; 2] = Default::default();
-    for _ in 0..ROUNDS {
-        let mut hyperfine = repo.command("hyperfine");
-        // With its output on /dev/null, grep stops at its first match.
-        hyperfine.args([
-            "-N",
-            "-i",
-            "--output=pipe",
-            "-w",
-            "2",
-            "-m",
-            "4",
-            "-M",
-            "40",
-            "--export-json",
-            "../times.json",
-        ]);
-        support::Run::of(hyperfine.env("LANG", "C.UTF-8").args(options).args(commands), b"").exits(0);
-        let results: Value = serde_json::from_str(&repo.read("../times.json")).expect("hyperfine's JSON");
-        for (samples, result) in samples.iter_mut().zip(results["results"].as_array().into_iter().flatten()) {
-            samples.extend(result["times"].as_array().into_iter().flatten().filter_map(Value::as_f64));
-        }
+/// The median seconds from spawn to exit of each command. They take turns, so a busy moment hits both alike.
+fn time(repo: &Sandbox, commands: [&str; 2], before_each: fn(&Sandbox)) -> [f64; 2] {
+    let once = |line: &str| {
+        let words = shlex::split(line).expect("a command line");
+        let mut command =
+            repo.command(which::which_in(&words[0], Some(&repo.environment()[0].1), &repo.root).expect(line));
+        let input = std::fs::File::open(repo.path("../payload.json")).map_or(Stdio::null(), Stdio::from);
+        before_each(repo);
+        let start = Instant::now();
+        // Into a pipe: with its output on /dev/null, grep stops at its first match.
+        let output = command.args(&words[1..]).env("LANG", "C.UTF-8").stdin(input).output().expect(line);
+        assert!(output.status.code() < Some(2), "{line}: {output:?}");
+        start.elapsed().as_secs_f64()
+    };
+    let (start, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < WARM_UP + 7 || start.elapsed() < DURATION {
+        rounds.push(commands.map(once));
     }
-    samples.map(|mut samples| {
+    [0, 1].map(|side| {
+        let mut samples: Vec<f64> = rounds[WARM_UP..].iter().map(|round| round[side]).collect();
         samples.sort_by(f64::total_cmp);
         samples[samples.len() / 2]
     })
@@ -51,9 +48,10 @@ impl Bench {
         name.contains(&self.filter)
     }
 
-    fn row(name: &str, repo: &Sandbox, ours: &str, (beside, theirs): (&str, &str), options: &[&str]) {
-        let [our_time, their_time] = time(repo, [ours, theirs], options);
+    fn row(name: &str, repo: &Sandbox, ours: &str, (beside, theirs): (&str, &str), before_each: fn(&Sandbox)) {
+        let [our_time, their_time] = time(repo, [ours, theirs], before_each);
         let input = std::fs::read(repo.path("../payload.json")).unwrap_or_default();
+        before_each(repo);
         let peak = repo.run_with(&format!("time -f %M {ours}"), input).stderr;
         let mebibytes =
             peak.lines().last().and_then(|kibibytes| kibibytes.parse::<f64>().ok()).expect("GNU time") / 1024.0;
@@ -83,7 +81,7 @@ impl Bench {
         }
         repo.state(&(summaries / 5).to_string(), "Status: Executing");
         // Files as new as the index would be read again by every `git status`.
-        std::thread::sleep(std::time::Duration::from_millis(1_100));
+        std::thread::sleep(Duration::from_millis(1_100));
         repo.commit("Work");
         repo.write("app.txt", "edited");
         repo.add("done Fix --commit HEAD");
@@ -95,7 +93,7 @@ impl Bench {
         for (files, summaries) in [(1_000, 50), (20_000, 1_000), (200_000, 10_000)] {
             let name = format!("`resume`, {files} files and {summaries} SUMMARYs");
             if self.wants(&name) {
-                Self::row(&name, &self.project(files, summaries), "gsd resume", ("`git status`", GIT_STATUS), &[]);
+                Self::row(&name, &self.project(files, summaries), "gsd resume", ("`git status`", GIT_STATUS), |_| {});
             }
         }
         let name = "`resume`, 1000 files, 50 SUMMARYs, 1000 earlier handoffs";
@@ -104,9 +102,9 @@ impl Bench {
             (0..1_000).for_each(|number| {
                 repo.write(&format!(".planning/handoffs/2025{number:04}.md"), repo.read(support::HANDOFF))
             });
-            std::thread::sleep(std::time::Duration::from_millis(1_100));
+            std::thread::sleep(Duration::from_millis(1_100));
             repo.gsd("pause --commit");
-            Self::row(name, &repo, "gsd resume", ("`git status`", GIT_STATUS), &[]);
+            Self::row(name, &repo, "gsd resume", ("`git status`", GIT_STATUS), |_| {});
         }
     }
 
@@ -119,7 +117,7 @@ impl Bench {
             repo.gsd("demo .");
             let theirs = format!("node '{}' init resume", upstream.display());
             repo.run(&theirs).exits(0);
-            Self::row(name, &repo, "gsd resume", ("`gsd-tools init resume`", &theirs), &[]);
+            Self::row(name, &repo, "gsd resume", ("`gsd-tools init resume`", &theirs), |_| {});
         }
     }
 
@@ -128,7 +126,7 @@ impl Bench {
             let name = format!("`check`, {summaries} SUMMARYs");
             if self.wants(&name) {
                 let grep = "grep -rliE --include=*SUMMARY.md 'to be filled|placeholder|TBD|pending' .planning";
-                Self::row(&name, &self.project(2 * summaries, summaries), "gsd check", ("`grep -rliE`", grep), &[]);
+                Self::row(&name, &self.project(2 * summaries, summaries), "gsd check", ("`grep -rliE`", grep), |_| {});
             }
         }
     }
@@ -138,7 +136,6 @@ impl Bench {
         repo.write("../home/config/config.toml", "[auto]\nthreshold = \"75%\"\n");
         let payload = json!({"session_id": "a", "cwd": repo.root, "transcript_path": repo.home.join("a.jsonl"), "tool_name": "Bash", "tool_use_id": "t"});
         repo.write("../payload.json", payload.to_string());
-        let input = ["--input", "../payload.json"];
         let mut turns = 0..;
         for megabytes in [50, 500] {
             let name = format!("`hook pre-tool-use`, {megabytes} MB transcript");
@@ -153,13 +150,13 @@ impl Bench {
                 );
             }
             if self.wants(&name) {
-                Self::row(&name, &repo, "gsd hook pre-tool-use", ("`true`", "true"), &input);
+                Self::row(&name, &repo, "gsd hook pre-tool-use", ("`true`", "true"), |_| {});
             }
         }
         if self.wants("`statusline`") {
-            Self::row("`statusline`", &repo, "gsd statusline", ("`true`", "true"), &input);
-            let cold = [&input[..], &["--prepare", "rm -f .git/gsd/statusline.json"]].concat();
-            Self::row("`statusline`, cold", &repo, "gsd statusline", ("`git status`", GIT_STATUS), &cold);
+            Self::row("`statusline`", &repo, "gsd statusline", ("`true`", "true"), |_| {});
+            let cold = |repo: &Sandbox| drop(std::fs::remove_file(repo.path(".git/gsd/statusline.json")));
+            Self::row("`statusline`, cold", &repo, "gsd statusline", ("`git status`", GIT_STATUS), cold);
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Frontmatter {
 }
 
 pub(crate) fn frontmatter(source: &str) -> Option<Frontmatter> {
-    let is_fence = |line: &str| line.trim_end() == "---";
+    let is_fence = |line: &str| line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty());
     let above = lines_at(source).take(FRONTMATTER_SEARCH_LINES).take_while(|(_, line)| fence_mark(line).is_none());
     let (start, opening) = above.into_iter().find(|(_, line)| is_fence(line))?;
     let from = (start + opening.len() + 1).min(source.len());
@@ -51,11 +51,13 @@ pub(crate) fn frontmatter(source: &str) -> Option<Frontmatter> {
 }
 
 fn split_key(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once(':')?;
-    let key = key.trim_end().trim_matches(['"', '\'']);
-    let is_key = key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"_- ".contains(&b));
-    (is_key && !value.starts_with("//")).then_some((key, value.trim()))
+    let end = line
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-' | b' ' | b'"' | b'\''))?;
+    let value = line[end..].strip_prefix(':').filter(|value| !value.starts_with("//"))?;
+    let key = line[..end].trim_ascii_end();
+    let key = key.strip_prefix(['"', '\'']).and_then(|quoted| quoted.strip_suffix(['"', '\''])).unwrap_or(key);
+    key.starts_with(|c: char| c.is_ascii_alphabetic()).then(|| (key, value.trim()))
 }
 
 /// One `key: value` line of frontmatter.
@@ -101,7 +103,8 @@ impl<'a> Keys<'a> {
         let Some(found) = frontmatter(source) else { return Self { source, span: 0..0, all: Vec::new() } };
         let mut top_indent = None;
         let read = |(at, line): (usize, &'a str)| {
-            let entry = line.trim_start().trim_start_matches("- ");
+            let entry = line.trim_ascii_start();
+            let entry = entry.strip_prefix("- ").unwrap_or(entry);
             let (name, raw) = split_key(entry)?;
             let indent = line.len() - entry.len();
             Some(Key {

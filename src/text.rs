@@ -99,28 +99,30 @@ pub(crate) struct Phrases(String);
 
 impl Phrases {
     pub fn of(text: &str) -> Self {
-        let mut words = String::from(" ");
+        let mut words = String::with_capacity(text.len() + 2) + " ";
         for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-            words.extend(word.chars().flat_map(char::to_lowercase));
+            words.push_str(&word.to_lowercase());
             words.push(' ');
         }
         Self(words)
     }
 
     pub fn has(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.0.match_indices(phrase).any(|(at, _)| self.is_whole(at, phrase)))
+        let mut starts = self.0.bytes().enumerate().filter(|(_, byte)| *byte == b' ').map(|(at, _)| at + 1);
+        starts.any(|at| self.has_at(at, phrases))
     }
 
     pub fn starts_with(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.0[1..].starts_with(phrase) && self.is_whole(1, phrase))
+        self.has_at(1, phrases)
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.0.split_whitespace()
     }
 
-    fn is_whole(&self, at: usize, phrase: &str) -> bool {
-        self.0[..at].ends_with(' ') && self.0[at + phrase.len()..].starts_with(' ')
+    fn has_at(&self, at: usize, phrases: &[&str]) -> bool {
+        let rest = &self.0.as_bytes()[at..];
+        phrases.iter().any(|phrase| rest.get(phrase.len()) == Some(&b' ') && rest.starts_with(phrase.as_bytes()))
     }
 }
 

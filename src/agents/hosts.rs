@@ -37,8 +37,8 @@ impl Event {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum CommandStyle {
-    /// Claude Code's own format, as a plugin.
-    Plugin,
+    /// A skill that names itself `gsd:…`. Unlike a plugin's command, it loads before the workspace is trusted.
+    ClaudeSkill,
     Skill,
     Toml,
     Frontmatter,
@@ -91,8 +91,8 @@ pub(crate) const HOSTS: [Host; 5] = [
         title: "Claude Code",
         project_dir: ".claude",
         user_dir: (".claude", "CLAUDE_CONFIG_DIR"),
-        command_path: "skills/gsd/commands/{}.md",
-        style: CommandStyle::Plugin,
+        command_path: "skills/handoff-{}/SKILL.md",
+        style: CommandStyle::ClaudeSkill,
         invocation: "/gsd:pause-work",
         hooks: Some(Hooks {
             file: "settings.json",

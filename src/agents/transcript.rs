@@ -180,18 +180,9 @@ fn prompt(text: &str, origin: Option<&str>) -> Option<Happening> {
         None => text.to_owned(),
     };
     let first = request.split_whitespace().next()?;
-    let is_housekeeping = [
-        "/clear",
-        "/compact",
-        "/exit",
-        "/quit",
-        "/model",
-        "/gsd:pause-work",
-        "/gsd:resume-work",
-        "/gsd:add",
-        "/gsd:check",
-    ]
-    .contains(&first);
+    let own_command = ["/gsd:", "/handoff-", "$handoff-"].iter().find_map(|start| first.strip_prefix(start));
+    let is_housekeeping = ["/clear", "/compact", "/exit", "/quit", "/model"].contains(&first)
+        || own_command.is_some_and(|name| ["pause-work", "resume-work", "add", "check"].contains(&name));
     let is_hosts = origin.is_some_and(|kind| kind != "human")
         || text.starts_with("# AGENTS.md")
         || text.starts_with("[Request interrupted");

@@ -47,7 +47,9 @@ struct Cli {
     command: Command,
 }
 
+// Deferred, so that a hook does not pay for building every other command's options.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Write the handoff: what you say, what is still open, and what git shows
     #[command(after_help = "Example:\n  gsd pause -m 'login works' --human 'Approve the deploy' --next 'Add logout'")]

@@ -29,15 +29,17 @@ pub(super) fn completions(shell: clap_complete::Shell, console: &Console) -> Res
 
 /// One page, with a section for each command.
 pub(super) fn man(console: &Console) -> Result<Answer> {
-    let (cli, mut page) = (Cli::command(), Vec::new());
+    let (mut cli, mut page) = (Cli::command(), Vec::new());
+    cli.build();
     let mut render = || -> std::io::Result<()> {
         let top = Man::new(cli.clone());
         [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_options_section]
             .iter()
             .try_for_each(|part| part(&top, &mut page))?;
-        for command in cli.get_subcommands() {
+        for command in cli.get_subcommands().filter(|command| command.get_name() != "help") {
             writeln!(page, ".SH \"GSD {}\"", command.get_name().to_uppercase())?;
-            let own = Man::new(command.clone().bin_name(format!("gsd {}", command.get_name())).disable_help_flag(true));
+            let is_shared = |arg: &clap::Arg| arg.is_global_set() || arg.get_id() == "help";
+            let own = Man::new(command.clone().mut_args(|arg| if is_shared(&arg) { arg.hide(true) } else { arg }));
             let mut parts = Vec::new();
             [
                 Man::render_description_section,

@@ -34,7 +34,7 @@ impl Scope<'_> {
         Ok(moved.map_or(self.root()?.join(if self.global { host.user_dir.0 } else { host.project_dir }), PathBuf::from))
     }
 
-    /// Each command's path and content, and Claude Code's plugin manifest.
+    /// Each command's path and content.
     pub(super) fn command_files(&self, host: &Host) -> Result<Vec<(PathBuf, String)>> {
         let base = if host.command_path.starts_with('/') { self.root()? } else { self.agent_dir(host)? };
         let file = |(name, source): (&str, &str)| {
@@ -43,18 +43,21 @@ impl Scope<'_> {
                 commands::render(name, source, host.style),
             )
         };
-        let manifest = (host.agent == Agent::Claude)
-            .then(|| (base.join("skills/gsd/.claude-plugin/plugin.json"), PLUGIN_MANIFEST.to_owned()));
-        Ok(COMMANDS.into_iter().map(file).chain(manifest).collect())
+        Ok(COMMANDS.into_iter().map(file).collect())
     }
 
+    /// The mod that clears the session, as a plugin that Claude Code loads from among the skills.
     pub(super) fn mod_files(&self, host: &Host, program: &str) -> Result<Vec<(PathBuf, String)>> {
-        let folder = self.agent_dir(host)?.join("skills/gsd/hooks");
+        let folder = self.agent_dir(host)?.join("skills/gsd");
         let listing =
             format!("{:#}\n", json!({"description": format!("Installed by {MARKER}"), "modules": ["./mod.js"]}));
         let script = MOD.replace("const GSD = \"gsd\"", &format!("const GSD = {}", json!(program)));
         Ok(if host.agent == Agent::Claude {
-            vec![(folder.join("hooks.json"), listing), (folder.join("mod.js"), script)]
+            vec![
+                (folder.join(".claude-plugin/plugin.json"), PLUGIN_MANIFEST.to_owned()),
+                (folder.join("hooks/hooks.json"), listing),
+                (folder.join("hooks/mod.js"), script),
+            ]
         } else {
             Vec::new()
         })

@@ -25,7 +25,7 @@ pub(super) fn render(name: &str, source: &str, style: CommandStyle) -> String {
     };
     let in_message = "see the user's message.";
     match style {
-        CommandStyle::Plugin => source.replacen("---\n", &format!("---\n# {notice}\n"), 1),
+        CommandStyle::ClaudeSkill => source.replacen("---\n", &format!("---\n# {notice}\nname: gsd:{name}\n"), 1),
         CommandStyle::Skill => {
             format!("---\n# {notice}\nname: handoff-{name}\ndescription: {description}\n---\n{}", body(in_message))
         }

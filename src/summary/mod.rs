@@ -1,6 +1,7 @@
 //! Reads one SUMMARY: what it claims, and which of its slots are still open.
 
 mod claim;
+mod cues;
 mod sentences;
 mod statement;
 mod vocabulary;
@@ -9,10 +10,8 @@ pub(crate) use claim::Claims;
 
 use crate::markdown::{self, Keys, Section};
 use crate::settings::CheckSettings;
-use aho_corasick::AhoCorasick;
 use statement::{Page, Statement};
 use std::ops::Range;
-use std::sync::LazyLock;
 
 /// One such slot is enough to fail a file; the cap keeps a pathological one from flooding the output.
 const MAX_SLOTS: usize = 200;
@@ -117,26 +116,21 @@ pub(crate) fn is_summary_name(name: &str) -> bool {
 
 /// Only the sections that hold a telling word are parsed, which is most of `check`'s speed.
 fn statements_near<'a>(page: &Page<'a>, sections: &[Section<'a>], offsets: &[usize]) -> Vec<Statement<'a>> {
-    let holds = |range: Range<usize>| {
-        offsets.get(offsets.partition_point(|offset| *offset < range.start)).is_some_and(|offset| *offset < range.end)
-    };
     let mut statements = Vec::new();
     let mut chapter = "";
     for section in sections {
         if section.level <= 2 {
             chapter = if section.level == 2 { section.title } else { "" };
         }
-        if holds(section.start..section.body.end) {
-            statement::in_section(page, section, chapter, &holds, &mut statements);
+        if cues::any_in(offsets, &(section.start..section.body.end)) {
+            statement::in_section(page, section, chapter, offsets, &mut statements);
         }
     }
     statements
 }
 
 fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSettings) -> Vec<Slot> {
-    static TRIGGERS: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(vocabulary::triggers()).expect("a few short words"));
-    let mut offsets: Vec<usize> = TRIGGERS.find_iter(page.lower).map(|found| found.start()).collect();
+    let mut offsets = cues::find(page.lower);
     let own_phrases: Vec<Range<usize>> = settings.phrases.iter().flat_map(|phrase| occurrences(page, phrase)).collect();
     offsets.extend(own_phrases.iter().map(|phrase| phrase.start));
     offsets.sort_unstable();
@@ -149,8 +143,10 @@ fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSe
     let mut hits: Vec<sentences::Hit> =
         statements.iter().filter_map(judge).chain(sentences::counted_in_frontmatter(keys)).collect();
     if hits.iter().any(|hit| hit.kind == SlotKind::Awaited) {
-        let mut offsets: Vec<usize> =
-            vocabulary::SETTLED.iter().flat_map(|word| occurrences(page, word)).map(|found| found.start).collect();
+        let mut offsets: Vec<usize> = vocabulary::SETTLED
+            .iter()
+            .flat_map(|word| memchr::memmem::find_iter(page.lower.as_bytes(), word))
+            .collect();
         offsets.sort_unstable();
         let approvals: Vec<_> =
             statements_near(page, sections, &offsets).iter().filter_map(sentences::approval).take(MAX_SLOTS).collect();

@@ -248,10 +248,10 @@ fn bracketed_slot(statement: &Statement) -> Option<Hit> {
 /// The template's bare stand-ins: `phase: XX-name`, `path/to/file.ts`, `duration: Xmin`, `12:xx`.
 fn template_value(statement: &Statement) -> Option<Hit> {
     let words = &statement.words;
-    if let Some(place) = words.find(BLANK_TIMES).filter(|_| is_bookkeeping(statement)) {
+    if let Some(place) = is_bookkeeping(statement).then(|| words.find(BLANK_TIMES)).flatten() {
         return hit(statement, SlotKind::Bookkeeping, place);
     }
-    let place = words.find(TEMPLATE_VALUES).filter(|place| is_whole_value(words, place))?;
+    let place = words[..words.len().min(8)].find(TEMPLATE_VALUES).filter(|place| is_whole_value(words, place))?;
     let is_own_slot = words.opens_with(&["phase", "plan"]) && place.start == 2
         || place.start == 0 && statement.under.has(&["files", "patterns"]);
     hit(statement, SlotKind::TemplateText, place).filter(|_| is_own_slot)
@@ -263,7 +263,8 @@ fn dummy_hash(statement: &Statement) -> Option<Hit> {
         (6..=8).contains(&word.text.len()) && DUMMY_HASH_STARTS.iter().any(|start| word.text.starts_with(start))
     };
     let words = &statement.words;
-    let at = (0..words.len()).find(|at| is_dummy(&words[*at]) && (*at == 0 || words[at - 1].is_mark()))?;
+    let at = (0..words.len())
+        .find(|at| words[*at].is_cue && is_dummy(&words[*at]) && (*at == 0 || words[at - 1].is_mark()))?;
     let names_commit = label(statement).has(&["commit", "commits", "committed", "hash", "metadata"]);
     let lists_commits =
         statement.under.has(&["commits"]) || statement.columns.iter().any(|title| title.contains("commit"));
@@ -277,10 +278,10 @@ fn awaited_work(statement: &Statement) -> Option<Hit> {
     if label(statement).has(&["metadata", "commit", "hash"]) && !is_task_line(statement) {
         return None;
     }
-    (0..words.len()).filter(|at| !words[*at].quoted).find_map(|at| {
+    (0..words.len()).filter(|at| words[*at].is_cue && !words[*at].quoted).find_map(|at| {
         let stopped = words[at..].opening(STOPPED);
         let place = at..at + stopped.or_else(|| words[at..].opening(OPEN))?;
-        let found = hit(statement, SlotKind::Awaited, place.clone()).filter(|_| says_awaited(statement, &place))?;
+        let found = says_awaited(statement, &place).then(|| hit(statement, SlotKind::Awaited, place))??;
         Some(Hit { may_be_history: stopped.is_some() || words[at].text == "blocked", ..found })
     })
 }
@@ -298,9 +299,11 @@ fn says_awaited(statement: &Statement, open: &Range<usize>) -> bool {
     let (words, bounds) = (&statement.words, sentence_around(&statement.words, open.start));
     let (before, after) = (&words[bounds.start..open.start], &words[open.end..bounds.end]);
     let wait = Wait { statement, sentence: &words[bounds.clone()], before, word: words[open.start].text, after };
-    let is_look_alike =
-        is_denied_or_described(before) || is_since_settled(after) || is_other_work(wait.sentence, statement.plan);
-    if !wait.is_asserted() || is_look_alike {
+    if !wait.is_asserted()
+        || is_denied_or_described(before)
+        || is_since_settled(after)
+        || is_other_work(wait.sentence, statement.plan)
+    {
         false
     } else if is_task_line(statement) && bounds.start == 0 && wait.stands_apart() {
         wait.is_status_of_task()
@@ -423,39 +426,42 @@ impl Wait<'_, '_> {
 /// A person's task, listed under `## Pending` or `## Remaining tasks`.
 fn listed_as_open(statement: &Statement) -> Option<Hit> {
     let words = &statement.words;
-    let is_under_open_title = statement.under.starts_with(OPEN_SECTION) && statement.shape != Shape::Heading;
-    let is_live = ![NEGATION, PAST, SETTLED, PUT_OFF, &["complete", "done"]].iter().any(|list| words.has(list));
-    let is_open = is_under_open_title && is_task_line(statement) && names_a_person(words) && is_live;
-    hit(statement, SlotKind::Awaited, 0..words.len().clamp(1, 2)).filter(|_| is_open)
+    let is_listed = statement.under.starts_with(OPEN_SECTION) && statement.shape != Shape::Heading;
+    let is_over = || [NEGATION, PAST, SETTLED, PUT_OFF, &["complete", "done"]].iter().any(|list| words.has(list));
+    let is_open = is_listed && is_task_line(statement) && names_a_person(words) && !is_over();
+    is_open.then(|| hit(statement, SlotKind::Awaited, 0..2))?
 }
 
 /// `## Checkpoint: human verification required`, "Task 3 is a checkpoint and requires a person".
 fn demanded_checkpoint(statement: &Statement) -> Option<Hit> {
     let words = &statement.words;
+    words.find_cued(CHECKPOINT)?;
     let place = words.find(DEMANDS).filter(|place| !words[place.start].quoted)?;
     let sentence = &words[sentence_around(words, place.start)];
-    let is_about_a_checkpoint =
-        sentence.has(CHECKPOINT) && (statement.shape == Shape::Heading || sentence.task().is_some());
+    if !sentence.has(CHECKPOINT) || (statement.shape != Shape::Heading && sentence.task().is_none()) {
+        return None;
+    }
     let is_live = ![NEGATION, PAST, SETTLED, PUT_OFF, PRODUCT_VERB, &["as required", "not", "auto", "found during"]]
         .iter()
         .any(|list| sentence.has(list));
     let in_report = !statement.under.has(PRODUCT_SECTION)
         && statement.shape != Shape::Key
         && (sentence.has(PERSON) || sentence.opens_with(&["checkpoint reached"]));
-    Some(Hit {
-        may_be_history: true,
-        ..hit(statement, SlotKind::Awaited, place).filter(|_| is_about_a_checkpoint && is_live && in_report)?
-    })
+    Some(Hit { may_be_history: true, ..hit(statement, SlotKind::Awaited, place).filter(|_| is_live && in_report)? })
 }
 
 /// A table's result cell that is empty or reads `TBD`; a commit cell that does is bookkeeping.
 fn result_cell(statement: &Statement) -> Option<Hit> {
     let words = &statement.words;
+    statement.columns.first()?;
     let filled_cells = words.split(|word| word.span.is_empty()).filter(|cell| !cell.is_empty()).count();
     let mut start = 0;
     statement.columns.iter().zip(words.split(|word| word.span.is_empty())).find_map(|(title, cell)| {
         let place = start..start + cell.len();
         start = place.end + 1;
+        if !cell.is_empty() && !cell.iter().any(|word| word.is_cue) {
+            return None;
+        }
         let value = &cell[cell.iter().take_while(|word| word.is_mark() && word.text != "?").count()..];
         let stand_in = value.opening(STAND_IN).or_else(|| value.opening(&["not yet run", "not yet tested"]));
         let is_stand_in = stand_in.is_some_and(|length| value.get(length).is_none_or(Word::is_mark));
@@ -491,7 +497,7 @@ fn result_cell(statement: &Statement) -> Option<Hit> {
 /// `**Result:** TBD`, a section that only says "Pending", and `**Plan metadata:** (pending)`.
 fn stand_in_value(statement: &Statement) -> Option<Hit> {
     let words = &statement.words;
-    let stand_in = words.find(STAND_IN);
+    let stand_in = words.find_cued(STAND_IN);
     let awaits_hash = is_task_line(statement) && (statement.under.has(&["commits"]) || words.has(&["commit"]));
     if is_bookkeeping(statement)
         || awaits_hash
@@ -504,7 +510,9 @@ fn stand_in_value(statement: &Statement) -> Option<Hit> {
     }
     let place = stand_in.filter(|place| !words[place.start].quoted)?;
     let name = label(statement);
-    let opens_value = words[..place.start].iter().skip(name.len()).all(Word::is_mark);
+    if !words[..place.start].iter().skip(name.len()).all(Word::is_mark) {
+        return None;
+    }
     let is_instruction = words[place.start..].opens_with(&[
         "to be filled",
         "will be filled",
@@ -525,7 +533,7 @@ fn stand_in_value(statement: &Statement) -> Option<Hit> {
         && !is_other_work(words, statement.plan)
         && !statement.under.has(&["example", "examples"]);
     let kind = if words[place.start].text == "pending" { SlotKind::Awaited } else { SlotKind::Unfilled };
-    hit(statement, kind, place).filter(|_| opens_value && ends_value && is_own_slot && is_live)
+    hit(statement, kind, place).filter(|_| ends_value && is_own_slot && is_live)
 }
 
 /// A phrase from `check.phrases`, outside code and quotes.
@@ -553,11 +561,11 @@ pub(super) fn approval(statement: &Statement) -> Option<Approval> {
         && (sentence.has(&["user", "human", "operator", "owner"]) || statement.under.has(CHECKPOINT));
     let is_about_a_check = by_a_person
         || persons_checks(&words[..place.start]).next_back().is_some_and(|check| place.start - check.end <= 4);
-    let is_fact =
-        ![OPEN, CONDITION, DEMANDS, &["not", "automated", "be", "resume"]].iter().any(|list| sentence.has(list))
-            && !words[place.start].quoted;
+    let is_fact = is_about_a_check
+        && ![OPEN, CONDITION, DEMANDS, &["not", "automated", "be", "resume"]].iter().any(|list| sentence.has(list))
+        && !words[place.start].quoted;
     let is_explicit = matches!(words[place.start].text, "approved" | "signed" | "waived");
-    let found = hit(statement, SlotKind::Awaited, place).filter(|_| is_about_a_check && is_fact)?;
+    let found = is_fact.then(|| hit(statement, SlotKind::Awaited, place))??;
     Some(Approval { offset: found.span.start, task: found.task, is_explicit })
 }
 

@@ -1,5 +1,6 @@
 //! Cuts Markdown into statements (a heading, a paragraph, a list entry, a table row) made of words.
 
+use super::cues;
 use crate::markdown::{Keys, Section};
 use crate::text::Phrases;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -23,6 +24,8 @@ pub(super) struct Word<'a> {
     pub span: Range<usize>,
     /// In code, quotation marks, a link or struck through: mentioned rather than meant.
     pub quoted: bool,
+    /// A cue starts in it. Searching only from such words spares most of the rules' work.
+    pub is_cue: bool,
 }
 
 impl Word<'_> {
@@ -55,23 +58,26 @@ pub(super) struct Statement<'a> {
     pub plan: Option<u32>,
 }
 
-fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)]) -> Vec<Word<'a>> {
-    let mut words = Vec::new();
+fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)], cues: &[usize]) -> Vec<Word<'a>> {
+    let mut words = Vec::with_capacity(32);
+    let mut cues = &cues[cues.partition_point(|cue| pieces.first().is_some_and(|(first, _)| *cue < first.start))..];
     let (mut in_quotes, mut in_split_code) = (false, false);
     for (range, is_code) in pieces {
         if range.is_empty() {
-            words.push(Word { text: "|", span: range.clone(), quoted: false });
+            words.push(Word { text: "|", span: range.clone(), quoted: false, is_cue: false });
             in_quotes = false;
         }
         let mut rest = &lower[range.clone()];
         while let Some(first) = rest.chars().next().filter(|_| words.len() < MAX_WORDS) {
             let start = range.end - rest.len();
-            let joins_words = lower[..start].ends_with(char::is_alphanumeric)
-                && rest[first.len_utf8()..].starts_with(char::is_alphanumeric);
+            let joins_words = || {
+                lower[..start].ends_with(char::is_alphanumeric)
+                    && rest[first.len_utf8()..].starts_with(char::is_alphanumeric)
+            };
             let (length, text) = match first {
                 _ if first.is_alphanumeric() => (word_length(rest), None),
                 '-' | '=' if rest[1..].starts_with('>') => (2, Some("→")),
-                '-' | '\'' | '’' if joins_words => (first.len_utf8(), Some("")),
+                '-' | '\'' | '’' if joins_words() => (first.len_utf8(), Some("")),
                 '-' | '—' | '–' => (rest.len() - rest.trim_start_matches(['-', '—', '–']).len(), Some("-")),
                 '"' | '“' | '”' => {
                     in_quotes ^= !is_code;
@@ -86,8 +92,14 @@ fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)]) -> Vec<Word<
                 _ => (first.len_utf8(), first.is_whitespace().then_some("")),
             };
             let text = text.unwrap_or(&rest[..length]);
+            cues = &cues[cues.iter().take_while(|cue| **cue < start).count()..];
             if !text.is_empty() {
-                words.push(Word { text, span: start..start + length, quoted: *is_code || in_quotes || in_split_code });
+                words.push(Word {
+                    text,
+                    span: start..start + length,
+                    quoted: *is_code || in_quotes || in_split_code,
+                    is_cue: cues.first().is_some_and(|cue| *cue < start + length),
+                });
             }
             rest = &rest[length..];
         }
@@ -103,10 +115,7 @@ fn word_length(text: &str) -> usize {
     text.char_indices().find(|(at, c)| !continues(*at, *c)).map_or(text.len(), |(at, _)| at)
 }
 
-pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, triggers: &[usize]) -> Vec<Statement<'a>> {
-    let holds_trigger = |span: &Range<usize>| {
-        triggers.get(triggers.partition_point(|at| *at < span.start)).is_some_and(|at| *at < span.end)
-    };
+pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, cues: &[usize]) -> Vec<Statement<'a>> {
     let mut parent = "";
     let mut statements = Vec::new();
     for key in &keys.all {
@@ -117,8 +126,8 @@ pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, triggers: &[usize
         // Other nested keys describe the product, or give a coverage entry's own status.
         let is_about_the_plan =
             !key.nested || ["metrics", "actuals", "commits", "tasks", "performance"].contains(&parent);
-        if is_about_the_plan && holds_trigger(&span) && !(key.is("status") && !key.nested) {
-            let mut words = split_words(page.lower, &[(span, false)]);
+        if is_about_the_plan && cues::any_in(cues, &span) && !(key.is("status") && !key.nested) {
+            let mut words = split_words(page.lower, &[(span, false)], cues);
             words.retain(|word| word.text != "'");
             words.iter_mut().for_each(|word| word.quoted = false);
             let under = Rc::new(Phrases::of(parent));
@@ -142,14 +151,15 @@ fn starts_labelled_line(rest: &str) -> bool {
     label.is_some() && line.starts_with(|c: char| c == '*' || c.is_uppercase())
 }
 
-/// Adds the section's statements that `wanted` picks by their place, and the rows of a wanted table.
+/// Adds the section's statements that hold a cue, and every row of a table that does.
 pub(super) fn in_section<'a>(
     page: &Page<'a>,
     section: &Section,
     chapter: &str,
-    wanted: &impl Fn(Range<usize>) -> bool,
+    cues: &[usize],
     out: &mut Vec<Statement<'a>>,
 ) {
+    let wanted = |range: Range<usize>| cues::any_in(cues, &range);
     let under = Rc::new(Phrases::of(&format!("{} {chapter}", if section.level > 1 { section.title } else { "" })));
     let mut pieces: Vec<(Range<usize>, bool)> = Vec::new();
     let mut columns: Rc<Vec<String>> = Rc::default();
@@ -193,7 +203,7 @@ pub(super) fn in_section<'a>(
             Event::Start(Tag::Table(_)) => (table_wanted, ended) = (wanted(range), Some(Shape::Text)),
             Event::End(TagEnd::TableCell) => pieces.push((range.end..range.end, false)),
             Event::End(TagEnd::TableHead) => {
-                let titles = split_words(page.lower, &std::mem::take(&mut pieces));
+                let titles = split_words(page.lower, &std::mem::take(&mut pieces), &[]);
                 let title = |cell: &[Word]| {
                     cell.iter()
                         .filter(|word| word.text.starts_with(char::is_alphanumeric))
@@ -219,7 +229,7 @@ pub(super) fn in_section<'a>(
             let columns = if shape == Shape::Row { columns.clone() } else { Rc::default() };
             out.push(Statement {
                 shape,
-                words: split_words(page.lower, &pieces),
+                words: split_words(page.lower, &pieces, cues),
                 under: under.clone(),
                 columns,
                 opens_section,
@@ -235,6 +245,8 @@ pub(super) trait Words {
     /// How many words the longest matching phrase at the start takes.
     fn opening(&self, phrases: &[&str]) -> Option<usize>;
     fn find(&self, phrases: &[&str]) -> Option<Range<usize>>;
+    /// Like `find`, for the lists that `cues.rs` searches for.
+    fn find_cued(&self, phrases: &[&str]) -> Option<Range<usize>>;
     /// The `N` of the first `Task N`, and where it stands.
     fn task(&self) -> Option<(u32, Range<usize>)>;
 
@@ -268,9 +280,13 @@ impl Words for [Word<'_>] {
         (0..self.len()).find_map(|at| Some(at..at + self[at..].opening(phrases)?))
     }
 
+    fn find_cued(&self, phrases: &[&str]) -> Option<Range<usize>> {
+        (0..self.len()).filter(|at| self[*at].is_cue).find_map(|at| Some(at..at + self[at..].opening(phrases)?))
+    }
+
     fn task(&self) -> Option<(u32, Range<usize>)> {
         self.windows(2)
             .enumerate()
-            .find_map(|(at, pair)| Some((pair[1].number().filter(|_| pair[0].text == "task")?, at..at + 2)))
+            .find_map(|(at, pair)| Some(((pair[0].text == "task").then(|| pair[1].number())??, at..at + 2)))
     }
 }

@@ -1,5 +1,6 @@
 //! The words that the sentence rules are made of. Most misses and false alarms are mended here.
 //!
+//! A phrase added to a list that `cues.rs` names is found at once.
 //! Phrases are lower case, with a space for a hyphen: `human verify` also matches `human-verify`.
 
 type List = &'static [&'static str];
@@ -372,34 +373,3 @@ pub(super) const VERIFICATION: List = &[
     "approval",
     "smoke",
 ];
-
-/// Text without which no rule can fire. A section that holds none is not parsed.
-pub(super) fn triggers() -> Vec<String> {
-    let spelt = [OPEN, STOPPED, STAND_IN, DUMMY_HASH_STARTS].concat().into_iter().map(str::to_owned);
-    let first_word = |phrase: &str| format!("[{}", phrase.split(' ').next().unwrap_or(phrase));
-    let bracketed = [IN_BRACKETS, TEMPLATE_NAMES, TEMPLATE_PROMPTS]
-        .concat()
-        .into_iter()
-        .filter(|phrase| *phrase != "rule x")
-        .map(first_word);
-    let columns = RESULT_LABEL.iter().flat_map(|title| [format!("| {title} "), format!("|{title}|")]);
-    let others = [
-        "checkpoint",
-        "self-check",
-        "self check",
-        "self_check",
-        "tasks",
-        "xx",
-        "yy",
-        "xmin",
-        "x min",
-        "path/to/",
-        "???",
-        "hash>",
-        "hash}",
-        "[rule x",
-        "[x]:",
-        "pattern 1: d",
-    ];
-    spelt.chain(bracketed).chain(columns).chain(others.map(str::to_owned)).collect()
-}

@@ -9,6 +9,10 @@ struct Screen(Rig);
 impl Screen {
     /// Starts Claude Code, and types the only prompt that it will get.
     fn start(rig: Rig, threshold: u64) -> Self {
+        let trusted = json!({rig.repo.root.to_str().unwrap(): {"hasTrustDialogAccepted": true}});
+        let keys = json!({"approved": ["dummy-key"], "rejected": []});
+        let profile = json!({"hasCompletedOnboarding": true, "theme": "dark", "customApiKeyResponses": keys, "projects": trusted});
+        rig.repo.write("../home/.claude.json", profile.to_string());
         rig.repo.write(".planning/gsd.toml", format!("[auto]\nthreshold = {threshold}\n"));
         rig.repo.gsd("install claude --auto --statusline");
         rig.repo.commit("Install");

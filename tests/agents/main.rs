@@ -11,7 +11,6 @@ mod mock;
 mod others;
 
 use mock::Mock;
-use serde_json::json;
 use std::path::PathBuf;
 use std::process::Command;
 use support::*;
@@ -34,9 +33,6 @@ struct Rig {
 impl Rig {
     fn new() -> Self {
         let repo = Sandbox::new();
-        let trusted = json!({repo.root.to_str().unwrap(): {"hasTrustDialogAccepted": true}});
-        let keys = json!({"approved": ["dummy-key"], "rejected": []});
-        repo.write("../home/.claude.json", json!({"hasCompletedOnboarding": true, "theme": "dark", "customApiKeyResponses": keys, "projects": trusted}).to_string());
         std::fs::create_dir(repo.home.join("bin")).unwrap();
         // By its own path, since a version manager's shim needs the real home.
         let node = Run::of(Command::new("node").args(["-p", "process.execPath"]), b"").stdout;

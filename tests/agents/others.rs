@@ -70,8 +70,9 @@ fn gemini_loads_the_commands_and_runs_the_hooks() {
     play_session(&rig, "run_shell_command", "command");
     rig.run("gemini --yolo -m gemini-2.5-flash -p 'Port the compiler'");
     assert_hooks_ran(&rig);
+    let asked = rig.mock.log.lock().unwrap().requests.len();
     rig.run("gemini -m gemini-2.5-flash -p \"/gsd:pause-work it's; done\"");
-    rig.mock.assert_request(5, &["What is on record now", "The user's note, if any: it's; done"]);
+    rig.mock.assert_request(asked, &["What is on record now", "The user's note, if any: it's; done"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn settings(repo: &Sandbox) -> Value {
 #[test]
 fn every_agent_installs_once_and_uninstalls_without_a_trace() {
     for (agent, in_project, in_home) in [
-        ("claude", ".claude/skills/gsd/commands/pause-work.md", ".claude/skills/gsd/commands/pause-work.md"),
+        ("claude", ".claude/skills/handoff-pause-work/SKILL.md", ".claude/skills/handoff-pause-work/SKILL.md"),
         ("codex", ".agents/skills/handoff-pause-work/SKILL.md", ".codex/hooks.json"),
         ("gemini", ".gemini/commands/gsd/pause-work.toml", ".gemini/settings.json"),
         ("opencode", ".opencode/commands/handoff-pause-work.md", ".config/opencode/commands/handoff-add.md"),
@@ -96,7 +96,7 @@ fn an_existing_status_line_keeps_showing() {
 fn doctor_names_each_fault_and_its_mend() {
     let repo = Sandbox::new();
     repo.gsd("install claude");
-    repo.remove(".claude/skills/gsd/commands/add.md");
+    repo.remove(".claude/skills/handoff-add/SKILL.md");
     repo.script("../home/bin/gsd", "#!/bin/sh\n");
     repo.write(".planning/gsd.toml", "oops = 1");
     repo.write(".git/gsd/drafts", "a file in the folder's place");
