@@ -119,7 +119,7 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
 pub(crate) enum Durability {
     /// On disk before the call returns.
     Synced,
-    /// For caches and hook state, where waiting for the disk would cost more than the data is worth.
+    /// For caches, hook state and copies, where waiting for the disk would cost more than it saves.
     Fast,
 }
 

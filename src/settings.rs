@@ -125,7 +125,10 @@ impl Settings {
         let number = || {
             value
                 .as_integer()
-                .and_then(|n| u64::from_str_radix(n.as_str(), n.radix()).ok())
+                .map_or_else(
+                    || value.as_str()?.trim().parse().ok(),
+                    |n| u64::from_str_radix(n.as_str(), n.radix()).ok(),
+                )
                 .ok_or_else(|| wrong("a whole number", "20"))
         };
         let string = || value.as_str().map(str::to_owned).ok_or_else(|| wrong("text", "\"text in quotes\""));

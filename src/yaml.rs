@@ -39,8 +39,8 @@ pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
     let mut comments = Vec::new();
     let mut after_plain_value_on = None;
     for (seen, step) in Parser::new_from_str(source).enumerate() {
-        let (event, span) =
-            step.map_err(|cause| syntax_error(&cause.kind().to_string(), cause.marker().line() + first_line - 1))?;
+        let (event, span) = step
+            .map_err(|cause| syntax_error(source, &cause.kind().to_string(), cause.marker().line() + first_line - 1))?;
         let line = span.start.line() + first_line - 1;
         if open.len() > MAX_DEPTH || seen > MAX_NODES {
             return Err(too_complex(line));
@@ -105,13 +105,15 @@ fn too_complex(line: usize) -> Error {
         .hint("flatten or shorten it")
 }
 
-fn syntax_error(cause: &str, line: usize) -> Error {
+fn syntax_error(source: &str, cause: &str, line: usize) -> Error {
     if cause.contains("limit") {
         return too_complex(line);
     }
-    Error::new(format!("not valid YAML: {cause}"))
-        .at_line(line)
-        .hint("check the indentation, and put quotes around text that holds `: `")
+    let hint = match source.contains('\u{a0}') {
+        true => "replace the no-break spaces, which text copied from a web page has, by plain ones",
+        false => "check the indentation, and put quotes around text that holds `: `",
+    };
+    Error::new(format!("not valid YAML: {cause}")).at_line(line).hint(hint)
 }
 
 fn pair_up(children: Vec<Node>) -> Result<Vec<Field>> {

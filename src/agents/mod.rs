@@ -12,6 +12,7 @@ mod payload;
 mod reminder;
 pub(crate) mod session;
 mod transcript;
+mod watch;
 
 pub(crate) use hooks::{FAILURE_LOG, respond};
 pub(crate) use payload::Payload;

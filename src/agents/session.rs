@@ -24,7 +24,7 @@ pub(super) struct Session {
     pub has_committed: bool,
     /// The last start that was answered: its source, the registration that answered, and when.
     pub last_start: Option<(String, String, Time)>,
-    pub auto: super::auto::Watch,
+    pub auto: super::watch::Watch,
 }
 
 /// The session whose shell is running this `gsd`.

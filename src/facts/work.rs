@@ -9,6 +9,8 @@ use std::rc::Rc;
 
 /// How many commits that touch a file are compared with its saved copy.
 const COMPARED_COMMITS: usize = 20;
+/// Among how many changed files a vanished new file is looked for under another name.
+const RENAME_CANDIDATES: usize = 200;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Fate {
@@ -29,9 +31,7 @@ pub(crate) enum Fate {
 
 /// `dirty` is sorted by path.
 pub(crate) fn is_dirty(dirty: &[&Change], name: &str) -> bool {
-    let from = dirty.partition_point(|change| change.path.as_str() < name.trim_end_matches('/'));
-    let mut near = dirty[from..].iter().take_while(|change| change.path.starts_with(name.trim_end_matches('/')));
-    near.any(|change| path::covers(name, &change.path))
+    path::covers_any(name, dirty, |change| &change.path)
 }
 
 /// The dirty paths that no open item names.
@@ -155,7 +155,7 @@ impl<'p> Tracer<'p> {
         let share = |revision: &str| {
             share_of_edit(before.as_deref(), after.as_deref(), repo.file_at(revision, name).as_deref())
         };
-        let touches = |touch: &&Touch| touch.paths.iter().any(|touched| path::covers(name, touched));
+        let touches = |touch: &&Touch| touch.changes(name);
 
         // Work goes on after a pause, so any trace of the edit will do, and for a new file its existence.
         let has_edit =
@@ -199,8 +199,11 @@ impl<'p> Tracer<'p> {
         if let Some(touch) = commits.iter().find(touches).filter(|_| is_here(name)) {
             return Fate::Committed(touch.commit.id.clone());
         }
-        let mut new_names =
-            dirty.iter().map(|change| &change.path).chain(commits.iter().flat_map(|touch| &touch.paths));
+        let mut new_names = dirty
+            .iter()
+            .map(|change| &change.path)
+            .chain(commits.iter().flat_map(|touch| &touch.paths))
+            .take(RENAME_CANDIDATES);
         let is_now_ignored = before.is_none()
             && self.project.root.join(path::on_disk(name)).exists()
             && repo.file_at("HEAD", name).is_none();

@@ -1,10 +1,14 @@
 //! The few primitive questions about history. git2 answers them; where it cannot open the
 //! repository (reftable, SHA-256) or follow it (shallow), the `git` program does.
 
-use super::{Repo, finish, path};
+use super::{Repo, finish, nul_fields, path};
 use crate::error::{Error, Result};
 use crate::time::Time;
 use git2::Oid;
+use std::collections::HashMap;
+
+/// The object id of each name in a folder of a commit.
+pub(super) type Listing = HashMap<Vec<u8>, String>;
 
 pub(super) const COMMIT_FORMAT: &str = "--format=%x01%H%x02%at%x02%ct%x02%B%x02";
 
@@ -163,13 +167,39 @@ impl Repo {
 
     /// A project file's content in a commit.
     pub fn file_at(&self, revision: &str, name: &str) -> Option<Vec<u8>> {
-        let full = path::from_bytes([self.prefix.as_bytes(), &path::decode(name)].concat());
+        let full = [self.prefix.as_bytes(), &path::decode(name)].concat();
+        let (folder, name) = full.split_at(memchr::memrchr(b'/', &full).map_or(0, |slash| slash + 1));
+        // Listing a folder once keeps a thousand lost files from costing a thousand listings.
+        let mut folders = self.folders.borrow_mut();
+        let listing = folders
+            .entry((revision.to_owned(), folder.to_vec()))
+            .or_insert_with(|| self.folder_at(revision, folder).unwrap_or_default());
+        let id = listing.get(name)?;
+        match self.library() {
+            Some(repo) => Some(repo.find_blob(Oid::from_str(id).ok()?).ok()?.content().to_vec()),
+            None => self.bytes(&["cat-file", "blob", id]).ok(),
+        }
+    }
+
+    fn folder_at(&self, revision: &str, folder: &[u8]) -> Option<Listing> {
+        let folder = path::from_bytes(folder.strip_suffix(b"/").unwrap_or(folder).to_vec());
         if let Some(repo) = self.library() {
-            let entry = repo.revparse_single(revision).ok()?.peel_to_tree().ok()?.get_path(&full).ok()?;
-            return Some(repo.find_blob(entry.id()).ok()?.content().to_vec());
+            let root = repo.revparse_single(revision).ok()?.peel_to_tree().ok()?;
+            let tree = if folder.as_os_str().is_empty() {
+                root
+            } else {
+                repo.find_tree(root.get_path(&folder).ok()?.id()).ok()?
+            };
+            return Some(tree.iter().map(|entry| (entry.name_bytes().to_vec(), entry.id().to_string())).collect());
         }
         let mut object = std::ffi::OsString::from(format!("{revision}:"));
-        object.push(full);
-        finish(self.git(&["cat-file", "blob", "--end-of-options"]).arg(object).output()).ok()
+        object.push(folder);
+        let output =
+            finish(self.git(&["ls-tree", "-z", "--full-tree", "--end-of-options"]).arg(object).output()).ok()?;
+        let entry = |line: &[u8]| {
+            let tab = memchr::memchr(b'\t', line)?;
+            Some((line[tab + 1..].to_vec(), std::str::from_utf8(&line[..tab]).ok()?.rsplit(' ').next()?.to_owned()))
+        };
+        Some(nul_fields(&output).filter_map(entry).collect())
     }
 }

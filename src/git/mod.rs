@@ -15,7 +15,8 @@ pub(crate) use staged::StagedFile;
 pub(crate) use status::Change;
 
 use crate::error::{Error, Result};
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
@@ -28,6 +29,7 @@ pub(crate) struct Repo {
     root: PathBuf,
     library: OnceCell<Option<git2::Repository>>,
     head: OnceCell<Head>,
+    folders: RefCell<HashMap<(String, Vec<u8>), history::Listing>>,
     running_status: Cell<Option<Child>>,
     status: OnceCell<Result<Vec<Change>>>,
 }
@@ -96,6 +98,7 @@ impl Repo {
             root: root.to_path_buf(),
             library: OnceCell::new(),
             head: OnceCell::new(),
+            folders: RefCell::default(),
             running_status: Cell::new(None),
             status: OnceCell::new(),
         })

@@ -11,6 +11,17 @@ pub(crate) struct Touch {
     pub paths: Vec<String>,
 }
 
+impl Touch {
+    fn new(commit: Commit, mut paths: Vec<String>) -> Self {
+        paths.sort_unstable();
+        Self { commit, paths }
+    }
+
+    pub fn changes(&self, file_or_folder: &str) -> bool {
+        path::covers_any(file_or_folder, &self.paths, String::as_str)
+    }
+}
+
 impl Repo {
     fn touches(&self, selection: &[&str]) -> Result<Vec<Touch>> {
         let options = [
@@ -31,7 +42,7 @@ impl Repo {
                 .filter(|name| !name.is_empty())
                 .collect()
         };
-        Ok(parse_log(&log).map(|(commit, rest)| Touch { commit, paths: names(rest) }).collect())
+        Ok(parse_log(&log).map(|(commit, rest)| Touch::new(commit, names(rest))).collect())
     }
 
     /// HEAD's commits that `base` does not have, newest first. With no base, all of them.

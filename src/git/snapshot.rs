@@ -137,7 +137,7 @@ impl Repo {
             return std::os::unix::fs::symlink(path::from_bytes(content), target)
                 .map_err(|cause| Error::io("link", target, &cause));
         }
-        files::write_atomic(target, &content, files::Durability::Synced)?;
+        files::write_atomic(target, &content, files::Durability::Fast)?;
         if saved == Some(Saved::Executable) { files::make_executable(target) } else { Ok(()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::markdown::{self, Section};
 use crate::text;
-use std::collections::HashSet;
+use std::collections::{BinaryHeap, HashSet, VecDeque};
 use std::ops::Range;
 
 const MAX_LINES: usize = 120;
@@ -161,7 +161,7 @@ pub(super) fn trimmed(body: &str, history_file: &str) -> Option<String> {
     if body.lines().count() <= MAX_LINES {
         return None;
     }
-    let mut parts: Vec<Vec<Range<usize>>> = Vec::new();
+    let mut parts: Vec<VecDeque<Range<usize>>> = Vec::new();
     for section in markdown::sections(body, 0) {
         let starts: Vec<usize> = match Topic::of_title(section.title) {
             Some(topic) if topic.is_replaced() && body[section.body.clone()].lines().count() < MAX_LINES / 3 => {
@@ -177,14 +177,15 @@ pub(super) fn trimmed(body: &str, history_file: &str) -> Option<String> {
         parts.push(starts.iter().copied().zip(ends).map(|(start, end)| start..end).collect());
     }
     let length = |range: &Range<usize>| body[range.clone()].lines().count();
-    let mut queues: Vec<(usize, std::vec::IntoIter<Range<usize>>)> =
-        parts.into_iter().map(|part| (part.iter().map(length).sum(), part.into_iter())).collect();
+    let mut longest: BinaryHeap<(usize, usize)> =
+        parts.iter().enumerate().map(|(at, part)| (part.iter().map(length).sum(), at)).collect();
     let (mut lines, mut cuts) = (body.lines().count() + 2, Vec::new());
     while lines > MAX_LINES
-        && let Some((left, queue)) = queues.iter_mut().max_by_key(|(left, _)| *left)
-        && let Some(cut) = queue.next()
+        && let Some((left, at)) = longest.pop()
     {
-        (*left, lines) = (*left - length(&cut), lines - length(&cut));
+        let Some(cut) = parts[at].pop_front() else { continue };
+        longest.push((left - length(&cut), at));
+        lines -= length(&cut);
         cuts.push(cut);
     }
     cuts.sort_by_key(|cut| cut.start);

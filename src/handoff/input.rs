@@ -36,7 +36,10 @@ pub(crate) struct PauseInput {
 
 impl PauseInput {
     pub fn parse(source: &str) -> Result<Self> {
-        let root = yaml::parse(source, 1)?.root;
+        // Models like to wrap their answer in a code fence.
+        let fenced =
+            source.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.trim_end().strip_suffix("```"));
+        let root = fenced.map_or_else(|| yaml::parse(source, 1), |inside| yaml::parse(inside, 2))?.root;
         if !matches!(root.value, Value::Map(_)) {
             let what = if root.value == Value::Null { "the input is empty" } else { "the input is not a set of keys" };
             return Err(Error::new(what).at_line(root.line).hint("start with `session_note:` or `in_flight:`"));

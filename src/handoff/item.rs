@@ -173,11 +173,20 @@ impl Item {
         match (self.status.is_open(), status.is_open()) {
             (true, false) => (self.closed_at, self.was) = (Some(now.whole_seconds()), Some(self.status.clone())),
             (false, true) => {
+                self.forget_commit();
                 (self.closed_at, self.was, self.why, self.since) = (None, None, None, Some(now.whole_seconds()))
             }
             _ => {}
         }
         (self.status, self.retiring, self.changed_at) = (status, false, Some(now));
+    }
+
+    /// Reopened work is new work: the commit that closed it, and the files that commit took, say nothing of it.
+    fn forget_commit(&mut self) {
+        if self.commit.take().is_some() && self.was == Some(Status::Uncommitted) {
+            (self.files, self.base, self.checkout) = Default::default();
+        }
+        (self.commit_subject, self.commit_at, self.commit_missing) = Default::default();
     }
 
     /// Whether this version should replace another of the same item. On a tie, an open one does.

@@ -2,6 +2,7 @@
 
 pub(crate) mod body;
 mod conflict;
+mod foreign;
 pub(crate) mod history;
 pub(crate) mod input;
 mod item;
@@ -98,7 +99,10 @@ impl Handoff {
     }
 
     pub fn position_of_text(&self, wanted: &str) -> Option<usize> {
-        self.in_flight.iter().position(|item| item.item.split_whitespace().eq(wanted.split_whitespace()))
+        let last_word = wanted.split_whitespace().next_back()?;
+        let is_same =
+            |text: &str| text.trim_end().ends_with(last_word) && text.split_whitespace().eq(wanted.split_whitespace());
+        self.in_flight.iter().position(|item| is_same(&item.item))
     }
 
     /// The item whose id this is, or starts.

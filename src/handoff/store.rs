@@ -85,6 +85,19 @@ pub(crate) fn load(project: &Project) -> Result<Loaded> {
 fn restore_vanished(project: &Project, loaded: &mut Loaded, last: Option<Handoff>) {
     let Some(last) = last else { return };
     let handoff = &mut loaded.handoff;
+    // A reset or a stash has brought back an earlier pause, and the later one's words must not go with it.
+    let head = |handoff: &Handoff| handoff.git.as_ref().and_then(|git| git.head.clone());
+    if handoff.checkout.is_some()
+        && (last.paused_at > handoff.paused_at
+            || (last.paused_at == handoff.paused_at
+                && head(&last) != head(handoff)
+                && last.checkout == handoff.checkout))
+    {
+        let earlier = std::mem::replace(&mut handoff.body, last.body);
+        body::merge(&mut handoff.body, &earlier);
+        (handoff.paused_at, handoff.session_note) = (last.paused_at, last.session_note);
+        (handoff.git, handoff.phase, handoff.checkout) = (last.git, last.phase, last.checkout);
+    }
     let places: HashMap<String, usize> =
         handoff.in_flight.iter().enumerate().map(|(at, item)| (item.id.clone(), at)).collect();
     let mut vanished = Vec::new();

@@ -22,6 +22,7 @@ use crate::summary::Mark;
 use crate::{files, markdown, project, text};
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -72,12 +73,15 @@ pub(crate) struct Entry {
 struct Source {
     path: String,
     text: String,
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl Source {
     fn at(&self, offset: usize) -> Evidence {
         let line = self.text[offset..].split('\n').next().unwrap_or_default();
-        Evidence { line: Some(markdown::line_of(&self.text, offset)), ..Evidence::file(&self.path) }.saying(line)
+        let ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        Evidence { line: Some(ends.partition_point(|end| *end < offset) + 1), ..Evidence::file(&self.path) }
+            .saying(line)
     }
 
     /// An entry that is struck through, ticked or "None" is no entry.
@@ -104,7 +108,7 @@ impl Reader<'_> {
     fn read(&self, path: &Path) -> Option<Source> {
         let read = files::read_text(path).and_then(|text| text.map(files::Text::readable).transpose());
         let text = read.map_err(|error| self.warn(path, error)).ok()??;
-        Some(Source { path: project::relative(self.root, path), text })
+        Some(Source { path: project::relative(self.root, path), text, line_ends: OnceCell::new() })
     }
 
     fn list(&self, folder: &Path) -> Vec<files::Entry> {

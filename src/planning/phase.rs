@@ -62,7 +62,7 @@ impl Phase {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.is_executed() && (self.summaries.iter().all(Summary::is_sound) || self.is_accepted())
+        self.is_executed() && (self.summaries.iter().all(Summary::is_sound) || self.is_accepted() || self.is_verified())
     }
 
     /// A person has tested the phase to the end, which settles any checkpoint that an earlier file awaits.

@@ -104,6 +104,7 @@ fn header(facts: &Facts, position: &Position) -> String {
             (format!("Paused {}", at.ago(facts.now)), paused_on)
         }
         Some(at) => (format!("Handoff written {}", at.ago(facts.now)), None),
+        None if facts.loaded.damage.is_some() => ("Damaged handoff".to_owned(), facts.branch),
         None => ("No handoff".to_owned(), facts.branch),
     };
     let place = match (&position.phase, &position.plan) {

@@ -1,7 +1,7 @@
 //! Whether a SUMMARY claims completion, and where.
 
 use super::Mark;
-use super::vocabulary::{COMPLETE_STATUS, UNFINISHED_STATUS};
+use super::vocabulary::{COMPLETE_STATUS, NEGATION, UNFINISHED_STATUS};
 use crate::markdown::{self, Key, Keys, Section};
 use crate::text::Phrases;
 use crate::time::Time;
@@ -93,7 +93,9 @@ fn date(value: &str) -> Option<Option<Time>> {
 }
 
 fn admits_unfinished(status: &Phrases) -> bool {
-    status.has(UNFINISHED_STATUS) || (status.has(&["checkpoint"]) && !status.has(COMPLETE_STATUS))
+    // "Complete, no changes needed" and "passed (0 failed)" admit nothing.
+    let only_denies = status.starts_with(COMPLETE_STATUS) && status.has(NEGATION);
+    (status.has(UNFINISHED_STATUS) && !only_denies) || (status.has(&["checkpoint"]) && !status.has(COMPLETE_STATUS))
 }
 
 fn lines_holding<'a>(text: &'a str, word: &'a str, from: usize) -> impl Iterator<Item = (usize, &'a str)> {

@@ -1,9 +1,12 @@
 //! Reads one SUMMARY: what it claims, and which of its slots are still open.
 
+mod awaited;
 mod claim;
 mod cues;
+mod grammar;
 mod sentences;
 mod statement;
+#[rustfmt::skip]
 mod vocabulary;
 
 pub(crate) use claim::Claims;
@@ -15,6 +18,7 @@ use std::ops::Range;
 
 /// One such slot is enough to fail a file; the cap keeps a pathological one from flooding the output.
 const MAX_SLOTS: usize = 200;
+const PIECE_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum SlotKind {
@@ -114,19 +118,34 @@ pub(crate) fn is_summary_name(name: &str) -> bool {
     (before.is_empty() || before.ends_with('-')) && (after.is_empty() || numbered)
 }
 
-/// Only the sections that hold a telling word are parsed, which is most of `check`'s speed.
-fn statements_near<'a>(page: &Page<'a>, sections: &[Section<'a>], offsets: &[usize]) -> Vec<Statement<'a>> {
-    let mut statements = Vec::new();
+/// Only the sections that hold a cue are parsed, which is most of `check`'s speed.
+fn statements_near<'a>(
+    page: &Page<'a>,
+    sections: &[Section<'a>],
+    cues: &[usize],
+) -> impl Iterator<Item = Statement<'a>> {
     let mut chapter = "";
-    for section in sections {
+    let in_chapters = sections.iter().map(move |section| {
         if section.level <= 2 {
             chapter = if section.level == 2 { section.title } else { "" };
         }
-        if cues::any_in(offsets, &(section.start..section.body.end)) {
-            statement::in_section(page, section, chapter, offsets, &mut statements);
-        }
-    }
-    statements
+        (section, chapter)
+    });
+    in_chapters.flat_map(move |(section, chapter)| {
+        let pieces = pieces(page.source, section.start..section.body.end).filter(|piece| cues::any_in(cues, piece));
+        pieces.flat_map(move |piece| statement::in_section(page, section, piece, chapter, cues))
+    })
+}
+
+/// A huge section is parsed a piece at a time, so that memory stays small.
+fn pieces(source: &str, mut rest: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let most = &source[rest.start..source.floor_char_boundary(rest.end.min(rest.start + PIECE_BYTES))];
+        let cut = (most.len() < rest.len()).then(|| most.rfind("\n\n").or_else(|| most.rfind('\n'))).flatten();
+        let piece = rest.start..rest.start + cut.map_or(most.len(), |newline| newline + 1);
+        rest.start = piece.end;
+        (!piece.is_empty()).then_some(piece)
+    })
 }
 
 fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSettings) -> Vec<Slot> {
@@ -135,28 +154,29 @@ fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSe
     offsets.extend(own_phrases.iter().map(|phrase| phrase.start));
     offsets.sort_unstable();
 
-    let mut statements = statement::in_frontmatter(page, keys, &offsets);
-    statements.extend(statements_near(page, sections, &offsets));
-    let judge = |statement: &Statement| {
-        sentences::open_slot(statement).or_else(|| sentences::own_phrase(statement, &own_phrases))
+    let statements =
+        statement::in_frontmatter(page, keys, &offsets).into_iter().chain(statements_near(page, sections, &offsets));
+    let judge = |statement: Statement| {
+        sentences::open_slot(&statement).or_else(|| sentences::own_phrase(&statement, &own_phrases))
     };
+    // Some hits turn out silenced or settled, so more are taken than can be reported.
     let mut hits: Vec<sentences::Hit> =
-        statements.iter().filter_map(judge).chain(sentences::counted_in_frontmatter(keys)).collect();
+        statements.filter_map(judge).take(10 * MAX_SLOTS).chain(sentences::counted_in_frontmatter(keys)).collect();
     if hits.iter().any(|hit| hit.kind == SlotKind::Awaited) {
         let mut offsets: Vec<usize> = vocabulary::SETTLED
             .iter()
             .flat_map(|word| memchr::memmem::find_iter(page.lower.as_bytes(), word))
             .collect();
         offsets.sort_unstable();
-        let approvals: Vec<_> =
-            statements_near(page, sections, &offsets).iter().filter_map(sentences::approval).take(MAX_SLOTS).collect();
+        let approvals: Vec<_> = statements_near(page, sections, &offsets)
+            .filter_map(|statement| sentences::approval(&statement))
+            .take(MAX_SLOTS)
+            .collect();
         hits.retain(|hit| !approvals.iter().any(|approval| approval.settles(hit)));
     }
-    if hits.is_empty() {
-        return Vec::new();
-    }
     hits.sort_by_key(|hit| hit.span.start);
-    let lines: Vec<(usize, &str)> = markdown::lines_at(page.source).collect();
+    let Some(last) = hits.last().map(|hit| hit.span.start) else { return Vec::new() };
+    let lines: Vec<(usize, &str)> = markdown::lines_at(page.source).take_while(|(start, _)| *start <= last).collect();
     let mut seen = None;
     let slots = hits.into_iter().filter_map(|hit| {
         let line = lines.partition_point(|(start, _)| *start <= hit.span.start);

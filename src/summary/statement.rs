@@ -126,7 +126,7 @@ pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, cues: &[usize]) -
         // Other nested keys describe the product, or give a coverage entry's own status.
         let is_about_the_plan =
             !key.nested || ["metrics", "actuals", "commits", "tasks", "performance"].contains(&parent);
-        if is_about_the_plan && cues::any_in(cues, &span) && !(key.is("status") && !key.nested) {
+        if is_about_the_plan && cues::any_in(cues, &span) && (key.nested || !key.is("status")) {
             let mut words = split_words(page.lower, &[(span, false)], cues);
             words.retain(|word| word.text != "'");
             words.iter_mut().for_each(|word| word.quoted = false);
@@ -151,25 +151,23 @@ fn starts_labelled_line(rest: &str) -> bool {
     label.is_some() && line.starts_with(|c: char| c == '*' || c.is_uppercase())
 }
 
-/// Adds the section's statements that hold a cue, and every row of a table that does.
+/// The statements in a part of a section that hold a cue, and every row of a table that does.
 pub(super) fn in_section<'a>(
     page: &Page<'a>,
     section: &Section,
+    part: Range<usize>,
     chapter: &str,
     cues: &[usize],
-    out: &mut Vec<Statement<'a>>,
-) {
+) -> Vec<Statement<'a>> {
+    let mut out = Vec::new();
     let wanted = |range: Range<usize>| cues::any_in(cues, &range);
     let under = Rc::new(Phrases::of(&format!("{} {chapter}", if section.level > 1 { section.title } else { "" })));
     let mut pieces: Vec<(Range<usize>, bool)> = Vec::new();
     let mut columns: Rc<Vec<String>> = Rc::default();
     let (mut mentioned, mut skipping, mut blocks_seen, mut table_wanted) = (0, false, 0, false);
-    let parser = Parser::new_ext(
-        &page.source[section.start..section.body.end],
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-    );
+    let parser = Parser::new_ext(&page.source[part.clone()], Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
     for (event, range) in parser.into_offset_iter() {
-        let range = section.start + range.start..section.start + range.end;
+        let range = part.start + range.start..part.start + range.end;
         let mut ended = None;
         match event {
             Event::Start(Tag::CodeBlock(_)) => (skipping, ended) = (true, Some(Shape::Text)),
@@ -223,7 +221,7 @@ pub(super) fn in_section<'a>(
         }
         let (Some(shape), Some((first, _)), Some((last, _))) = (ended, pieces.first(), pieces.last()) else { continue };
         blocks_seen += usize::from(shape != Shape::Heading);
-        let opens_section = blocks_seen == 1 && section.level > 1;
+        let opens_section = blocks_seen == 1 && section.level > 1 && part.start == section.start;
         let answers_title = opens_section && wanted(section.start..section.body.start);
         if wanted(first.start.saturating_sub(1)..last.end) || (shape == Shape::Row && table_wanted) || answers_title {
             let columns = if shape == Shape::Row { columns.clone() } else { Rc::default() };
@@ -238,6 +236,7 @@ pub(super) fn in_section<'a>(
         }
         pieces.clear();
     }
+    out
 }
 
 /// Searches for the vocabulary's phrases in a run of words.

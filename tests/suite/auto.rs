@@ -53,9 +53,9 @@ fn only_the_main_agents_own_tools_are_refused_past_the_threshold() {
     assert!(!is_refused(&repo, "a"));
     repo.append_to_transcript("a", &tool_call("1", "Read", json!({}), &"x".repeat(6_000)));
     assert!(is_refused(&repo, "a"), "output that no usage has measured yet counts");
-    call(&repo, "a", "Bash", json!({"command": "gsd pause -m 'a; b'"})).is_silent();
+    call(&repo, "a", "Bash", json!({"command": "gsd pause -m 'a; b'"})).printed_nothing();
     call(&repo, "a", "Bash", json!({"command": "gsd drift; cat big"})).says("deny");
-    repo.hook("pre-tool-use", "a", json!({"agent_id": "sub"})).is_silent();
+    repo.hook("pre-tool-use", "a", json!({"agent_id": "sub"})).printed_nothing();
     repo.append_to_transcript("b", &[json!({"type": "system", "subtype": "compact_boundary"})]);
     reply(&repo, "b", 150_000);
     repo.append_to_transcript("b", &[json!({"type": "system", "subtype": "compact_boundary"})]);

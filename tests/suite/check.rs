@@ -29,6 +29,7 @@ fn every_form_of_claim_counts_unless_the_status_withdraws_it() {
         ("---\nstatus: complete\n\n# Never closed", 1),
         ("# Title\n\n**Completed:** 2026-03-04", 1),
         ("## Self-Check: PASSED", 1),
+        ("---\nstatus: complete, no changes needed\n---", 1),
         ("---\nrequirements-completed: []\ncompleted: 3\n---", 0),
         ("---\nstatus: halted\nrequirements-completed: [A-01]\n---", 0),
         ("---\nstatus: complete-pending-review\ncompleted: 2026-03-04\n---", 0),

@@ -107,7 +107,7 @@ fn every_recorded_payload_and_transcript_is_handled() {
             repo.write(&format!("../home/{session}.jsonl"), &transcript.as_bytes()[..end]);
             ["pre-tool-use", "stop", "session-end"]
                 .iter()
-                .for_each(|event| repo.hook(event, &session, json!({})).is_silent());
+                .for_each(|event| repo.hook(event, &session, json!({})).printed_nothing());
         }
     }
     repo.gsd("resume")

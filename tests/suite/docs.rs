@@ -85,7 +85,9 @@ fn every_flag_that_the_docs_and_slash_commands_use_exists() {
                 name.starts_with(|c: char| !c.is_ascii_lowercase()) || known.iter().any(|known| known == name),
                 "gsd {call}"
             );
-            let flags = call.split([' ', '[', ']']).filter(|word| word.starts_with("--") && !name.starts_with('-'));
+            let flags = call
+                .split([' ', '[', ']'])
+                .filter(|word| word.starts_with("--") && known.iter().any(|known| known == name));
             flags.for_each(|flag| drop(repo.gsd(&format!("{name} --help")).says(flag)));
         }
     }

@@ -29,7 +29,7 @@ fn reading_never_consumes_the_handoff_and_an_idle_session_never_replaces_it() {
         assert!(["Wait", "Paused just now", "Note"].iter().all(|text| restored(&repo, "a").contains(text)));
     }
     repo.append_to_transcript("a", &[prompt("<command-name>/clear</command-name>")]);
-    repo.hook("session-end", "a", json!({})).is_silent();
+    repo.hook("session-end", "a", json!({})).printed_nothing();
     assert_eq!((repo.read(HANDOFF), &repo.resume().0["drafts"]), (before, &json!([])));
 }
 
@@ -59,7 +59,7 @@ fn a_clear_with_no_pause_leaves_a_draft_which_the_next_pause_retires() {
     let repo = Sandbox::new();
     repo.gsd("install claude");
     repo.commit("Install");
-    repo.hook("session-start", "a", json!({})).is_silent();
+    repo.hook("session-start", "a", json!({})).printed_nothing();
     repo.commit_file("done.txt", "x", "Add the parser");
     repo.append_to_transcript("a", &[prompt("Fix #12; the password is hunter22")]);
     for (id, tool, input, output) in [
@@ -76,9 +76,10 @@ fn a_clear_with_no_pause_leaves_a_draft_which_the_next_pause_retires() {
     ] {
         repo.append_to_transcript("a", &tool_call(id, tool, input, output));
     }
-    repo.hook("stop", "a", json!({"background_tasks": [{"status": "running", "command": "sleep 9"}]})).is_silent();
-    repo.hook("pre-compact", "a", json!({})).is_silent();
-    repo.hook("session-end", "a", json!({})).is_silent();
+    repo.hook("stop", "a", json!({"background_tasks": [{"status": "running", "command": "sleep 9"}]}))
+        .printed_nothing();
+    repo.hook("pre-compact", "a", json!({})).printed_nothing();
+    repo.hook("session-end", "a", json!({})).printed_nothing();
     let text = restored(&repo, "b");
     for fact in [
         "Facts only",
@@ -119,12 +120,12 @@ fn hooks_are_silent_on_bad_input_outside_a_project_and_when_switched_off() {
     let (project, plain) = (Sandbox::example(), Sandbox::new());
     for event in ["session-start", "session-end", "pre-compact", "pre-tool-use", "post-tool-use", "stop", "mod"] {
         for input in [&b""[..], b"{\"session_id\": \"a", b"[1]", b"\xff\0", b"{\"session_id\": 7, \"cwd\": []}"] {
-            project.run_with(&format!("gsd hook {event}"), input).is_silent();
+            project.run_with(&format!("gsd hook {event}"), input).printed_nothing();
         }
-        project.run_with(&format!("GSD_HOOKS=off gsd hook {event}"), "{\"session_id\": \"a\"}").is_silent();
-        plain.hook(event, "a", json!({})).is_silent();
+        project.run_with(&format!("GSD_HOOKS=off gsd hook {event}"), "{\"session_id\": \"a\"}").printed_nothing();
+        plain.hook(event, "a", json!({})).printed_nothing();
     }
-    plain.run("gsd statusline").is_silent();
+    plain.run("gsd statusline").printed_nothing();
     assert!(
         !plain.path(".planning").exists() && !plain.path(".git/gsd").exists() && !project.path(".git/gsd").exists()
     );
@@ -137,7 +138,7 @@ fn hooks_are_silent_on_bad_input_outside_a_project_and_when_switched_off() {
 fn a_hook_registered_twice_acts_once_and_each_agent_gets_its_own_form() {
     let repo = Sandbox::example();
     repo.hook("session-start --origin project", "a", json!({})).says("VALID-01");
-    repo.hook("session-start --origin plugin", "a", json!({})).is_silent();
+    repo.hook("session-start --origin plugin", "a", json!({})).printed_nothing();
     assert_eq!(
         repo.hook("session-start --agent gemini", "b", json!({})).json()["hookSpecificOutput"]["hookEventName"],
         "SessionStart"
@@ -156,23 +157,23 @@ fn the_commit_reminder_fires_once_for_a_substantive_commit() {
         repo.hook("post-tool-use", "a", json!({"tool_name": "Bash", "tool_input": {"command": command}}))
     };
     repo.commit_file("a", "1", "feat: while it is off");
-    after("git commit").is_silent();
+    after("git commit").printed_nothing();
     repo.write("../home/config/config.toml", "[hooks]\ncommit_reminder = true");
     for subject in ["docs: words", "chore(deps)!: bump", "Fix typo in README"] {
         repo.commit_file("a", subject, subject);
-        after("git commit").is_silent();
+        after("git commit").printed_nothing();
     }
     repo.commit("feat: only the handoff");
-    after("git commit").is_silent();
+    after("git commit").printed_nothing();
     repo.commit_file("a", "2", "feat: first");
-    after("ls").is_silent();
+    after("ls").printed_nothing();
     after("git -C . commit -q")
         .says("Substantive commit detected on project: feat: first (1 files changed, body 0 chars)");
-    after("git commit -m failed | cat").is_silent();
+    after("git commit -m failed | cat").printed_nothing();
     repo.commit_file("a", "3", "feat: small");
-    after("git commit").is_silent();
+    after("git commit").printed_nothing();
     repo.git(&format!("commit -q --amend -m 'feat: amended' -m {}", "x".repeat(201)));
-    after("git commit --amend").is_silent();
+    after("git commit --amend").printed_nothing();
     repo.commit_file("a", "4", &format!("feat: long\n\n{}", "x".repeat(201)));
     after("git commit").says("body 201 chars");
     ["b", "c", "d", "e"].iter().for_each(|path| repo.write(path, "x"));

@@ -101,7 +101,7 @@ fn doctor_names_each_fault_and_its_mend() {
     repo.write(".planning/gsd.toml", "oops = 1");
     repo.write(".git/gsd/drafts", "a file in the folder's place");
     repo.append_to_transcript("a", &[json!({"type": "user", "message": {"content": "Do it"}})]);
-    repo.hook("session-end", "a", json!({})).is_silent();
+    repo.hook("session-end", "a", json!({})).printed_nothing();
     repo.run("gsd doctor")
         .exits(1)
         .says("another program named gsd")

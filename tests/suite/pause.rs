@@ -46,6 +46,7 @@ fn input_as_yaml_or_json_updates_by_id_or_text() {
     let repo = Sandbox::new();
     let yaml = "session_note: 'a: b'\nin_flight:\n- status: In Progress\n  item: fix #12\n  context: 1.10\ndecisions:\n- Use X: it is faster\n";
     repo.run_with("gsd pause --from -", yaml).exits(0);
+    repo.run_with("gsd pause --from -", format!("```yaml\n{yaml}```\n")).exits(0);
     let report = repo.resume();
     assert_eq!(report.shows("fix #12", "next", "In progress")["context"], "1.10");
     assert!(report.0["notes"].as_str().unwrap().contains("- Use X: it is faster"));
@@ -67,6 +68,7 @@ fn bad_input_names_the_place_and_the_mend_and_changes_nothing() {
         ("in_flight:\n  - {status: next, item: ok}\n  - {id: zzzz, status: done}", "standard input:3", "gsd resume"),
         ("goal: x\nsession_note: a: b", "standard input:2", "quotes"),
         ("goal: x\ngoal: y", "standard input:2", "remove one"),
+        ("goal:\u{a0}x\nsession_note: y", "standard input:", "no-break spaces"),
         ("", "empty", "session_note"),
     ] {
         repo.run_with("gsd pause --from -", input).exits(2).says(place).says(mend);
@@ -95,6 +97,9 @@ fn dirty_files_get_an_item_which_closes_itself() {
     repo.resume().shows("The new parser", "done", &commit[..8]);
     repo.gsd("pause");
     assert!(repo.read(HANDOFF).contains("status: done"));
+    repo.write("third.txt", "more");
+    repo.gsd("pause --uncommitted 'The new parser'");
+    assert_eq!(repo.resume().shows("The new parser", "uncommitted", "1 file")["evidence"][0]["path"], "third.txt");
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn it_checks_the_index_being_committed() {
     repo.write(FILE, GOOD);
     is_refused(&repo, "");
     repo.write("app.txt", "edited");
-    repo.run("git commit -q -m 'Only another file' app.txt").is_silent();
+    repo.run("git commit -q -m 'Only another file' app.txt").printed_nothing();
 }
 
 #[test]

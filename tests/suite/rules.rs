@@ -280,3 +280,12 @@ fn a_newer_handoff_in_another_worktree_is_named() {
     assert_eq!(repo.resume().rows().len(), 1);
     assert_eq!(repo.at("../linked").resume().ranks(), ["blocking"]);
 }
+
+#[test]
+fn a_reset_does_not_take_the_last_pauses_words() {
+    let repo = Sandbox::new();
+    repo.gsd("pause --commit -m Earlier --decision One");
+    repo.gsd("pause -m Later --decision Two");
+    repo.git("reset -q --hard");
+    repo.gsd("resume").says("Later").says("- One\n- Two").omits("Earlier");
+}

@@ -76,7 +76,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_silent(self) {
+    pub fn printed_nothing(self) {
         assert_eq!((self.code, self.stdout.as_str(), self.stderr.as_str()), (0, "", ""));
     }
 
