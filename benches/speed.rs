@@ -136,6 +136,12 @@ impl Bench {
         repo.write("../home/config/config.toml", "[auto]\nthreshold = \"75%\"\n");
         let payload = json!({"session_id": "a", "cwd": repo.root, "transcript_path": repo.home.join("a.jsonl"), "tool_name": "Bash", "tool_use_id": "t"});
         repo.write("../payload.json", payload.to_string());
+        // Each real call has a new id, and so has its reservation written.
+        let new_call = |repo: &Sandbox| {
+            files_under(&repo.path(".git/gsd/sessions"))
+                .iter()
+                .for_each(|file| std::fs::write(file, "{}").expect("a session"))
+        };
         let mut turns = 0..;
         for megabytes in [50, 500] {
             let name = format!("`hook pre-tool-use`, {megabytes} MB transcript");
@@ -150,7 +156,7 @@ impl Bench {
                 );
             }
             if self.wants(&name) {
-                Self::row(&name, &repo, "gsd hook pre-tool-use", ("`true`", "true"), |_| {});
+                Self::row(&name, &repo, "gsd hook pre-tool-use", ("`true`", "true"), new_call);
             }
         }
         if self.wants("`statusline`") {

@@ -108,6 +108,11 @@ impl Size {
         (tokens > 0).then(|| Self { measured: tokens, window, replies: vec![String::new()], ..Self::default() })
     }
 
+    /// Within one reply no call is answered twice, so this is an earlier reply whatever its id.
+    fn has_repeated_call(&self) -> bool {
+        self.answered.split_last().is_some_and(|(last, others)| others.contains(last))
+    }
+
     fn take(&mut self, row: &Row) {
         let sum = |usage: &Value, keys: &[&str]| {
             keys.iter().filter_map(|key| usage[*key].as_u64()).fold(0, u64::saturating_add)
@@ -139,11 +144,12 @@ impl Size {
                 return self.answered.extend(ids.filter_map(Value::as_str).map(str::to_owned));
             }
         };
-        // One reply is written as several rows, each with the same id and usage.
-        let id = id.as_str().unwrap_or_default();
-        if used > 0 && self.replies.last().is_none_or(|last| last != id) {
+        // One reply is written as several rows, each with the same id and input.
+        let input = used - row.message["usage"]["output_tokens"].as_u64().unwrap_or(0).min(used);
+        let id = format!("{} {input}", id.as_str().unwrap_or_default());
+        if used > 0 && (self.replies.last() != Some(&id) || self.has_repeated_call()) {
             self.measured = if is_after_last_reply { used } else { self.measured };
-            self.replies.push(id.to_owned());
+            self.replies.push(id);
         }
         if used > 0 && self.replies.len() == 1 {
             self.unmeasured += std::mem::take(&mut self.in_between);

@@ -129,9 +129,8 @@ impl Watch {
         self.reserved.retain(|held| !size.answered.contains(&held.call) && size.replies.contains(&held.reply));
         // Gemini CLI gives calls no id, so there a new reply is what ends one.
         self.reserved.retain(|held| !held.call.is_empty() || !is_new_reply);
-        if !id.is_empty() && self.reserved.iter().any(|held| held.call == id) {
-            return Verdict::Allow;
-        }
+        // A hook that is registered twice sees each call twice.
+        self.reserved.retain(|held| id.is_empty() || held.call != id);
         let total = self
             .reserved
             .iter()

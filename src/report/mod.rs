@@ -12,6 +12,7 @@ use crate::drift::Drift;
 use crate::error::Result;
 use crate::facts::Facts;
 use crate::handoff::body;
+use crate::planning::State;
 use crate::project::Project;
 use crate::rules::{self, Priority};
 use crate::text;
@@ -141,6 +142,9 @@ fn when_nothing_presses(facts: &Facts, rows: &[Row]) -> Option<String> {
     let has = |priority: Priority| rows.iter().any(|row| row.priority == priority);
     let suggestion = match &facts.tree.state {
         Some(state) if state.is_between_milestones() => "Start the next milestone",
+        Some(State { phase: None, calls_complete: None, status: Some(status), .. }) => {
+            &format!("STATE.md says: {}", text::shorten(status, 80).trim_end_matches('.'))
+        }
         _ if has(Priority::Deferred) => "Take up something deferred, or new work",
         _ if has(Priority::Background) => "Wait for the job",
         _ => return None,

@@ -196,7 +196,8 @@ fn counted_row(id: String, fold: Fold, members: &[Found]) -> Row {
     if let [only] = members {
         return Row { priority: Priority::Deferred, status: fold.status.into(), ..only.row.clone() };
     }
-    let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
+    let mut names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
+    names.dedup();
     let separator = if names.iter().all(|name| name.len() < 16) { ", " } else { "; " };
     Row {
         status: fold.status.into(),

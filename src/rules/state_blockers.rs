@@ -49,7 +49,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let mut listed = 0;
     let open: Vec<&Entry> =
         state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text)).collect();
-    let is_notebook = open.len() > NOTEBOOK_ENTRIES;
+    // Whatever a finished phase was finished in spite of did not block it.
+    let is_notebook = open.len() > NOTEBOOK_ENTRIES
+        || (state.calls_complete.is_some() && facts.tree.current().is_some_and(|phase| phase.is_finished()));
     let judge = |entry: &Entry| {
         let is_live = !state.is_between_milestones() && is_live(facts, entry, is_notebook) && listed < MAX_LISTED;
         listed += usize::from(is_live);

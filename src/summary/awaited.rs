@@ -18,7 +18,10 @@ pub(super) fn says_awaited(statement: &Statement, open: &Range<usize>) -> bool {
     let (words, bounds) = (&statement.words, sentence_around(&statement.words, open.start));
     let (before, after) = (&words[bounds.start..open.start], &words[open.end..bounds.end]);
     let wait = Wait { statement, sentence: &words[bounds.clone()], before, word: words[open.start].text, after };
-    if !wait.is_asserted()
+    // "Still needed" is as often advice for later, so it counts only when said of a task or a checkpoint.
+    let is_advice = words[open.clone()].has(DEMANDS) && !wait.names_plan_step();
+    if is_advice
+        || !wait.is_asserted()
         || is_denied_or_described(before)
         || is_since_settled(after)
         || is_other_work(wait.sentence, statement.plan)
@@ -94,6 +97,9 @@ impl Wait<'_, '_> {
         persons_check(object).is_some()
             || object.task().is_some_and(|(_, place)| place.start == 0)
             || object.opens_with(&["human", "user to"])
+            || (object.opens_with(&["user", "operator", "owner"])
+                && self.sentence.task().is_some()
+                && self.word != "pending")
             || is_any_check
             || is_bare
     }
@@ -104,11 +110,15 @@ impl Wait<'_, '_> {
         let lists_commits = under.has(&["commits"])
             || self.sentence.has(&["commit"])
             || columns.iter().any(|title| title.contains("commit"));
-        let opens_title = self.before.len() <= 4 && !self.after.is_empty();
+        let opens_title = self.before.len() <= 4 && !self.after.is_empty() && !names_a_person(self.after);
         let is_in_title = self.before.last().is_some_and(|word| word.text == "," || (word.text == ":" && opens_title));
-        let awaits_hash = lists_commits && self.word == "pending";
+        // A task that only verifies has nothing to commit.
+        let only_verifies =
+            self.before.iter().take(5).any(|word| word.text == "verify") && !self.sentence.has(&["commit"]);
+        let awaits_hash = lists_commits && self.word == "pending" && !only_verifies;
         let is_status = !is_in_title && !has_hash(self.sentence) && !awaits_hash;
-        self.has_object() || (self.is_predicate() && (is_status || names_a_person(self.sentence)))
+        let names_a_person = names_a_person(self.sentence) && (!has_hash(self.sentence) || self.names_human());
+        (self.has_object() && !is_in_title) || (self.is_predicate() && (is_status || names_a_person))
     }
 
     fn describes_product(&self) -> bool {
@@ -126,8 +136,16 @@ impl Wait<'_, '_> {
     /// "Awaiting human verification", "The plan is complete, pending Task 3".
     fn awaits_a_check(&self) -> bool {
         let is_anchored = self.names_human() || self.reports_status();
-        let is_about_plan = self.before.iter().all(Word::is_mark) || self.before.has(ABOUT_THE_PLAN);
-        self.has_object() && (self.names_plan_step() || (is_anchored && is_about_plan))
+        let is_aside = self.before.last().is_some_and(|word| matches!(word.text, "|" | "(" | "-" | ":"));
+        let is_about_plan = self.before.iter().all(Word::is_mark)
+            || self.before.has(ABOUT_THE_PLAN)
+            || (is_aside && self.names_human() && self.reports_status());
+        // In "pending user approval list", the check only describes another noun.
+        let next = persons_check(self.object()).and_then(|length| self.object().get(length));
+        let ends_phrase = self.word != "pending"
+            || self.names_human()
+            || next.is_none_or(|word| word.is_mark() || word.text == "of" || SEQUEL.contains(&word.text));
+        self.has_object() && (self.names_plan_step() || (is_anchored && is_about_plan && ends_phrase))
     }
 
     /// "The checkpoint is still pending", "Manual test on the device: not yet run".

@@ -1,6 +1,6 @@
 //! The parts of a statement, and the look-alikes that every kind of sentence must pass over.
 
-use super::statement::{Statement, Word, Words};
+use super::statement::{Shape, Statement, Word, Words};
 use super::vocabulary::*;
 use std::ops::Range;
 
@@ -23,7 +23,8 @@ pub(super) fn label<'s, 'a>(statement: &'s Statement<'a>) -> &'s [Word<'a>] {
 }
 
 pub(super) fn row_task(statement: &Statement) -> Option<u32> {
-    let lists_tasks = statement.columns.iter().take(2).any(|title| title.starts_with("task"));
+    let lists_tasks = statement.columns.iter().take(2).any(|title| title.starts_with("task"))
+        || (statement.shape == Shape::Row && statement.under.has(&["tasks"]));
     statement.words.first()?.number().filter(|_| lists_tasks)
 }
 

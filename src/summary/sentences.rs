@@ -20,6 +20,7 @@ const KINDS: &[fn(&Statement) -> Option<Hit>] = &[
     awaited_work,
     listed_as_open,
     demanded_checkpoint,
+    conditional_completion,
     result_cell,
     stand_in_value,
 ];
@@ -216,6 +217,18 @@ fn demanded_checkpoint(statement: &Statement) -> Option<Hit> {
     Some(Hit { may_be_history: true, ..hit(statement, SlotKind::Awaited, place).filter(|_| is_live && in_report)? })
 }
 
+/// "The phase is complete once the Task 3 checkpoint is approved."
+fn conditional_completion(statement: &Statement) -> Option<Hit> {
+    let words = &statement.words;
+    let checkpoint = words.find_cued(CHECKPOINT).filter(|_| statement.under.has(STATUS_SECTION))?;
+    let bounds = sentence_around(words, checkpoint.start);
+    let condition = words[bounds.start..checkpoint.start].find(&["once", "until"])?;
+    let (sentence, clause) = (&words[bounds.clone()], &words[bounds.start + condition.start..bounds.end]);
+    let is_open = clause.has(&["approved", "approves", "passes", "clears"]) && !sentence.has(PAST);
+    let is_own = (clause.task().is_some() || clause.has(&["human"])) && !is_other_work(sentence, statement.plan);
+    Some(Hit { may_be_history: true, ..hit(statement, SlotKind::Awaited, checkpoint).filter(|_| is_open && is_own)? })
+}
+
 /// A table's result cell that is empty or reads `TBD`; a commit cell that does is bookkeeping.
 fn result_cell(statement: &Statement) -> Option<Hit> {
     let words = &statement.words;
@@ -232,6 +245,8 @@ fn result_cell(statement: &Statement) -> Option<Hit> {
         let stand_in = value.opening(STAND_IN).or_else(|| value.opening(&["not yet run", "not yet tested"]));
         let is_stand_in = stand_in.is_some_and(|length| value.get(length).is_none_or(Word::is_mark));
         let is_result = RESULT_LABEL.contains(&title.as_str());
+        let is_measurement =
+            value.opens_with(&["tbd"]) && statement.under.has(&["results", "measurements", "benchmarks"]);
         let is_own_status = title == "status"
             && (statement.under.has(VERIFICATION)
                 || row_task(statement).is_some()
@@ -246,7 +261,7 @@ fn result_cell(statement: &Statement) -> Option<Hit> {
             () if is_result && cell.is_empty() && filled_cells > usize::from(statement.columns.len() > 3) => {
                 hit(statement, SlotKind::EmptyResult, 0..words.len())
             }
-            () if (is_result || is_own_status)
+            () if (is_result || is_own_status || is_measurement)
                 && is_stand_in
                 && !value[0].quoted
                 && !is_expected
@@ -293,6 +308,7 @@ fn stand_in_value(statement: &Statement) -> Option<Hit> {
         [] => statement.opens_section && (about_own_checks || words[place.start].text == "tbd") || is_instruction,
         _ if statement.shape == Shape::Row => false,
         _ if name.len() == 1 && name.has(&["status"]) => about_own_checks || statement.under.words().next().is_none(),
+        _ if words[place.start].text == "tbd" && statement.under.has(&["results", "verification"]) => true,
         _ => name.len() <= 3 && (name.has(RESULT_LABEL) || name.has(VERIFICATION) || is_instruction),
     };
     let is_live = !is_since_settled(&words[place.end..])

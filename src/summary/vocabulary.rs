@@ -23,7 +23,8 @@ pub(super) const OPEN: List = &[
     "⏳", "⏸", "not yet run", "not yet done", "not yet performed", "not yet executed", "not yet verified",
     "not yet approved", "not yet completed", "not yet complete", "not yet started", "not yet been", "not yet",
     "not run", "not started", "not executed", "not performed", "still open", "unanswered", "in progress", "still to be",
-    "still to do", "yet to be",
+    "still to do", "yet to be", "still needs", "still needed",
+    "still required", "still requires", "remains to be",
 ];
 /// These also narrate a stop that has since ended, so any approval in the file outweighs them.
 pub(super) const STOPPED: List = &[
@@ -59,7 +60,7 @@ pub(super) const SEQUEL: List = &[
     "the", "a", "in", "with",
 ];
 pub(super) const ABOUT_THE_PLAN: List = &[
-    "plan", "phase", "complete", "completed", "done", "implemented", "status", "tasks", "result", "next",
+    "plan", "phase", "complete", "completed", "done", "implemented", "status", "tasks", "result", "next", "ready",
 ];
 
 /// Sections that say where the plan stands.

@@ -189,3 +189,13 @@ fn the_mod_clears_once_and_only_after_a_refusal() {
     repo.hook("stop", "a", json!({})).omits("Type /clear");
     assert!(step("a")["seed"].is_string() && step("a")["seed"].is_null());
 }
+
+#[test]
+fn a_call_that_is_seen_twice_is_counted_once_and_judged_anew() {
+    let repo = working();
+    let ask = || repo.hook("pre-tool-use", "a", json!({"tool_name": "Bash", "tool_use_id": "same"}));
+    reply(&repo, "a", 99_000);
+    (0..2).for_each(|_| ask().printed_nothing());
+    reply(&repo, "a", 101_000);
+    ask().says("deny");
+}

@@ -39,6 +39,13 @@ const ERRORS: &[(&str, &str)] = &[
     ("Next Phase Readiness", "- Pending user approval"),
     ("Next Phase Readiness", "- Code complete, awaiting on-device confirmation"),
     ("Human Verification", "**Status:** Pending"),
+    ("Next Phase Readiness", "- The phase is done once the Task 3 checkpoint is approved"),
+    ("Next Phase Readiness", "- The human check (Task 3) still needs to be made"),
+    ("Tasks Completed", "| # | Name | Status |\n|---|---|---|\n| 3 | Try it in a browser | Pending |"),
+    ("Task Commits", "3. **Task 3: Verify the whole flow** - PENDING"),
+    ("Verification", "| Criterion | Status |\n|---|---|\n| Looks right | Pending human verification |"),
+    ("Results", "| Metric | Before | After |\n|---|---|---|\n| p95 | 20 | TBD |"),
+    ("Results", "- p95 latency: TBD"),
     ("Remaining Tasks", "- Task 3 (checkpoint:human-verify): try the installer"),
 ];
 const WARNINGS: &[(&str, &str)] = &[
@@ -83,6 +90,8 @@ const NOTHING: &[(&str, &str)] = &[
     ("Performance", "- **Tasks:** 3/3"),
     ("Performance", "- **Tasks:** 2 of 3 (Task 3 was not needed)"),
     ("Self-Check", "Failed: 0"),
+    ("Verification", "- Pending user approval list renders correctly"),
+    ("Task Commits", "1. **Task 1: Awaiting review tab** - `9f8e7d6` (feat)"),
     ("Verification", "| Case | Expected | Actual |\n|---|---|---|\n| New order | pending | pending |"),
     ("Modules", "| Module | When | Status |\n|---|---|---|\n| plugin | Phase 19 | Pending |"),
 ];
