@@ -171,9 +171,9 @@ pub(crate) fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
 
 /// Waits for an exclusive lock, which ends with the returned file or the process.
 pub(crate) fn lock(path: &Path) -> Result<File> {
-    create_dir(path.parent().unwrap_or(Path::new(".")))?;
-    let open = File::options().create(true).truncate(false).read(true).write(true).open(path);
-    open.and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock", path, &cause))
+    let open = || File::options().create(true).truncate(false).read(true).write(true).open(path);
+    let file = open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open()));
+    file.and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock", path, &cause))
 }
 
 #[cfg(unix)]

@@ -6,9 +6,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
-const FIRST_READ_BYTES: u64 = 32 << 10;
+const WINDOW_BYTES: usize = 16 << 10;
+/// Enough of a row to tell its type.
+const OPENING_BYTES: usize = 32;
 const MAX_READ_BYTES: u64 = 8 << 20;
 /// Low, because code and logs pack fewer characters into a token than prose does.
 const BYTES_PER_TOKEN: u64 = 3;
@@ -76,30 +79,40 @@ pub(super) fn expected_output(payload: &Payload) -> u64 {
 pub(super) fn measure(path: &Path) -> Option<Size> {
     let mut file = File::open(path).ok()?;
     let end = file.metadata().ok()?.len();
-    let (mut size, mut start, mut step, mut cut_row) = (Size::default(), end, FIRST_READ_BYTES, Vec::new());
+    let (mut size, mut row_end, mut start) = (Size::default(), end, end);
+    // One small buffer looks for line ends; only the rows that matter are read whole.
+    let mut window = vec![0; WINDOW_BYTES];
     while start > 0 && end - start < MAX_READ_BYTES {
-        let mut bytes = vec![0; step.min(start) as usize];
-        start -= bytes.len() as u64;
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
-        bytes.append(&mut cut_row);
-        let mut row_end = bytes.len();
-        for row_start in memchr::memrchr_iter(b'\n', &bytes).map(|newline| newline + 1).chain((start == 0).then_some(0))
-        {
-            let row = &bytes[row_start..row_end];
-            row_end = row_start.saturating_sub(1);
-            let Some(Ok(row)) = (!is_bookkeeping(row)).then(|| serde_json::from_slice::<Row>(row)) else { continue };
-            if row.subtype == "compact_boundary" {
+        let window = &mut window[..WINDOW_BYTES.min(start as usize)];
+        start -= window.len() as u64;
+        read_at(&mut file, start, window)?;
+        let starts = memchr::memrchr_iter(b'\n', window).map(|newline| start + newline as u64 + 1);
+        for row_start in starts.chain((start == 0).then_some(0)) {
+            let row = read_row(&mut file, row_start..std::mem::replace(&mut row_end, row_start));
+            let Some(row) = row else { continue };
+            if row.subtype != "compact_boundary" {
+                size.take(&row);
+            }
+            if row.subtype == "compact_boundary" || size.replies.len() == 2 {
                 return (!size.replies.is_empty()).then_some(size);
             }
-            size.take(&row);
-            if size.replies.len() == 2 {
-                return Some(size);
-            }
         }
-        bytes.truncate(row_end);
-        (cut_row, step) = (bytes, (step * 2).min(1 << 20));
     }
     (!size.replies.is_empty()).then_some(size)
+}
+
+fn read_at(file: &mut File, offset: u64, buffer: &mut [u8]) -> Option<()> {
+    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).ok()
+}
+
+/// `None` for bookkeeping, and for a row that is still being written.
+fn read_row(file: &mut File, place: Range<u64>) -> Option<Row> {
+    let length = (place.end - place.start) as usize;
+    let mut bytes = vec![0; length.min(OPENING_BYTES)];
+    read_at(file, place.start, &mut bytes).filter(|()| !is_bookkeeping(&bytes))?;
+    bytes.resize(length, 0);
+    read_at(file, place.start, &mut bytes)?;
+    serde_json::from_slice(&bytes).ok()
 }
 
 impl Size {

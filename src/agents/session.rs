@@ -1,11 +1,14 @@
 //! What the hooks remember about an agent's session.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, Durability};
 use crate::local::slug;
 use crate::project::Project;
 use crate::time::{DAY, Time};
 use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
 
 const STARTS: &str = "session-starts.log";
 const KEPT_STARTS: usize = 1_000;
@@ -33,24 +36,39 @@ pub(crate) fn calling_session() -> Option<String> {
 }
 
 impl Session {
-    fn file(id: &str) -> String {
-        format!("sessions/{}.json", slug(id))
+    fn file(project: &Project, id: &str) -> PathBuf {
+        project.local.dir.join(format!("sessions/{}.json", slug(id)))
+    }
+
+    /// A record that is absent or cannot be read is a session that starts afresh.
+    fn read(file: &mut File) -> io::Result<(Self, Vec<u8>)> {
+        let mut bytes = Vec::with_capacity(4096);
+        file.read_to_end(&mut bytes)?;
+        Ok((serde_json::from_slice(&bytes).unwrap_or_default(), bytes))
     }
 
     pub fn load(project: &Project, id: &str) -> Self {
-        project.local.load(&Self::file(id)).unwrap_or_default()
+        let read = |mut file: File| file.lock_shared().and_then(|()| Self::read(&mut file));
+        File::open(Self::file(project, id)).and_then(read).map(|(session, _)| session).unwrap_or_default()
     }
 
-    /// Hooks of one session run in parallel, so each change holds a lock. Keep `change` short.
+    /// Hooks of one session run in parallel, so each change holds the file's lock. Keep `change` short.
     pub fn update<T>(project: &Project, id: &str, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
-        let _lock = files::lock(&project.local.dir.join("sessions.lock"))?;
-        let mut session = Self::load(project, id);
-        let before = serde_json::to_vec(&session).ok();
-        let outcome = change(&mut session);
-        if serde_json::to_vec(&session).ok() != before {
-            project.local.save(&Self::file(id), &session, Durability::Fast)?;
-        }
-        Ok(outcome)
+        let path = Self::file(project, id);
+        let mut file = files::lock(&path)?;
+        let rewrite = || -> io::Result<T> {
+            let (mut session, before) = Self::read(&mut file)?;
+            let outcome = change(&mut session);
+            // In place and in one write, padded over the old text: a rename would cost a third of a tool call's hook.
+            let mut after = serde_json::to_vec(&session)?;
+            after.resize(after.len().max(before.len()), b' ');
+            if after != before {
+                file.rewind()?;
+                file.write_all(&after)?;
+            }
+            Ok(outcome)
+        };
+        rewrite().map_err(|cause| Error::io("write", &path, &cause))
     }
 }
 

@@ -70,8 +70,13 @@ impl<'p> Facts<'p> {
         let tree = project.tree();
         let loaded = store::load(project)?;
         let handoff = &loaded.handoff;
-        let checked = check_items(project, handoff);
+        // Whatever does not need `git status` is asked first, while that is still running.
+        let mut checked = check_items(project, handoff);
         let drift = drift::measure(project, loaded.exists.then_some(handoff));
+        let tracer = work::Tracer::new(project);
+        for (item, checked) in handoff.in_flight.iter().zip(&mut checked).filter(|(item, _)| item.status.is_open()) {
+            checked.files = tracer.trace(item);
+        }
         let mut changed_paths: HashSet<String> = drift
             .changed_paths
             .iter()
@@ -134,14 +139,12 @@ impl<'p> Facts<'p> {
 }
 
 fn check_items(project: &Project, handoff: &Handoff) -> Vec<Checked> {
-    let tracer = work::Tracer::new(project);
     let checkout = project.local.checkout();
     let tree_now = std::cell::LazyCell::new(|| verify::tree_fingerprint(project));
     let last_verify = |run: verify::Run| LastVerify {
         passed: run.passed,
         tree_changed: run.tree.zip(tree_now.as_ref()).map(|(then, now)| then != *now),
     };
-    // Everything but the files is asked first, while `git status` is still running.
     let check = |item: &Item| Checked {
         files: Vec::new(),
         commit: (item.status == Status::Done).then(|| commits::trace(project, item)).flatten(),
@@ -149,11 +152,7 @@ fn check_items(project: &Project, handoff: &Handoff) -> Vec<Checked> {
         verify: item.verify.as_ref().and_then(|command| verify::last_run(project, command)).map(last_verify),
         claims: if item.status == Status::Blocking { claims::about(project, item) } else { Vec::new() },
     };
-    let mut checked: Vec<Checked> = handoff.in_flight.iter().map(check).collect();
-    for (item, checked) in handoff.in_flight.iter().zip(&mut checked).filter(|(item, _)| item.status.is_open()) {
-        checked.files = tracer.trace(item);
-    }
-    checked
+    handoff.in_flight.iter().map(check).collect()
 }
 
 fn liveness(item: &Item, checkout: Option<&str>) -> Liveness {
