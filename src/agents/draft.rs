@@ -6,7 +6,7 @@ use super::session::Session;
 use crate::error::{Error, Result};
 use crate::files::{self, Durability};
 use crate::git::Commit;
-use crate::handoff::store;
+use crate::handoff;
 use crate::local::slug;
 use crate::project::Project;
 use crate::time::Time;
@@ -114,7 +114,7 @@ pub(super) fn save(call: &Call) -> Result<()> {
     let (project, session) = (call.project, Session::load(call.project, call.session));
     project.repo.as_ref().inspect(|repo| repo.start_status());
     let digest = Digest::of(call.payload)?;
-    let loaded = store::load(project)?;
+    let loaded = handoff::load(project)?;
     let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
     // A pause by another session, running alongside, knew nothing of this one.
     let is_own = |pause: &drift::Baseline| {

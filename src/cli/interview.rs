@@ -4,7 +4,7 @@ use super::console::{self, Console, prompt_error};
 use crate::error::Result;
 use crate::handoff::body::Topic;
 use crate::handoff::input::PauseInput;
-use crate::handoff::{Item, Patch, Status, store};
+use crate::handoff::{self, Item, Patch, Status};
 use crate::project::Project;
 use crate::text;
 use dialoguer::{Input, MultiSelect};
@@ -20,7 +20,7 @@ fn answers(question: &str) -> Result<Vec<String>> {
 
 pub(super) fn ask(project: &Project, console: &Console) -> Result<PauseInput> {
     console::restore_cursor_on_interrupt();
-    let handoff = store::load(project)?.handoff;
+    let handoff = handoff::load(project)?.handoff;
     let mut input = PauseInput::default();
     let open: Vec<&Item> = handoff.open_items().collect();
     if !open.is_empty() {

@@ -5,7 +5,7 @@ use super::{Answer, Output};
 use crate::error::{Error, Result};
 use crate::facts::work::{self, Fate, Tracer};
 use crate::git::{Repo, Snapshot, path};
-use crate::handoff::store;
+use crate::handoff;
 use crate::project::Project;
 use crate::{files, text};
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ fn choose(
     saved: &BTreeMap<&str, &Snapshot>,
 ) -> Result<std::collections::HashSet<String>> {
     if args.paths.is_empty() {
-        let handoff = store::load(project)?.handoff;
+        let handoff = handoff::load(project)?.handoff;
         // Into another folder nothing can be overwritten, so every open item's files go there.
         let is_wanted = |(_, fate): &(String, Fate)| args.to.is_some() || matches!(fate, Fate::Lost { .. });
         return Ok(handoff

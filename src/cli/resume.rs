@@ -4,7 +4,7 @@ use super::console::Console;
 use super::{Answer, Output};
 use crate::drift;
 use crate::error::Result;
-use crate::handoff::store;
+use crate::handoff;
 use crate::project::Project;
 use crate::report::table::{self, Layout};
 use crate::report::{Report, markdown};
@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
 
 pub(super) fn drift(output: &Output, project: &Project, console: &Console) -> Result<Answer> {
     project.repo.as_ref().inspect(|repo| repo.start_status());
-    let loaded = store::load(project)?;
+    let loaded = handoff::load(project)?;
     let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
     console.warn(&project.settings().warnings);
     if output.is_json() { console.json(&drift) } else { console.line(&drift.to_string()) }

@@ -3,7 +3,7 @@
 use super::console::{self, Console};
 use super::{Answer, Output};
 use crate::error::{Error, Result};
-use crate::handoff::{Item, Status, store};
+use crate::handoff::{self, Item, Status};
 use crate::project::Project;
 use crate::report::Report;
 use crate::rules::Priority;
@@ -55,7 +55,7 @@ pub(super) struct Verification {
 }
 
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
-    let handoff = store::load(project)?.handoff;
+    let handoff = handoff::load(project)?.handoff;
     let items: Vec<&Item> = match args.ids.as_slice() {
         [] => handoff.in_flight.iter().filter(|item| item.status == Status::Done && item.verify.is_some()).collect(),
         ids => ids.iter().map(|id| Ok(&handoff.in_flight[handoff.find(id)?])).collect::<Result<_>>()?,

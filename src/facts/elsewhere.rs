@@ -1,8 +1,7 @@
 //! Handoffs that are newer than this one and out of sight: in another worktree, or on another branch.
 
 use crate::files;
-use crate::handoff::store::{LastCopy, Loaded};
-use crate::handoff::{Handoff, Item, history, read};
+use crate::handoff::{Handoff, Item, LastCopy, Loaded, history, read};
 use crate::project::Project;
 use crate::time::Time;
 

@@ -9,8 +9,7 @@ use crate::agents::draft::{self, Draft};
 use crate::drift::{self, Drift};
 use crate::error::Result;
 use crate::git::Change;
-use crate::handoff::store::{self, Loaded};
-use crate::handoff::{Handoff, Item, Status};
+use crate::handoff::{self, Handoff, Item, Loaded, Status};
 use crate::planning::{Phase, PhaseId, Tree};
 use crate::project::Project;
 use crate::time::Time;
@@ -68,7 +67,7 @@ impl<'p> Facts<'p> {
         let repo = project.repo.as_ref();
         repo.inspect(|repo| repo.start_status());
         let tree = project.tree();
-        let loaded = store::load(project)?;
+        let loaded = handoff::load(project)?;
         let handoff = &loaded.handoff;
         // Whatever does not need `git status` is asked first, while that is still running.
         let mut checked = check_items(project, handoff);

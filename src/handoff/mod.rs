@@ -6,6 +6,7 @@ mod foreign;
 pub(crate) mod history;
 pub(crate) mod input;
 mod item;
+mod load;
 pub(crate) mod pause;
 pub(crate) mod read;
 pub(crate) mod record;
@@ -15,6 +16,7 @@ mod uncommitted;
 pub(crate) mod upstream;
 
 pub(crate) use item::{Item, Patch, Status};
+pub(crate) use load::{LastCopy, Loaded, load};
 
 use crate::error::{Error, Result};
 use crate::time::Time;

@@ -1,130 +1,14 @@
-//! Loads the handoff, and is the one place that writes it.
+//! The one place that writes the handoff.
 
-use super::read::{self, Parsed};
-use super::upstream::{self, Stale};
+use super::load::{LastCopy, last_copy_name, load};
 use super::{FORMAT_VERSION, Handoff, Item, Patch, Status, body, history};
 use crate::error::{Error, Result};
 use crate::files::{self, Durability};
 use crate::project::Project;
-use crate::time::Time;
-use crate::{drift, local, verify};
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeSet, HashMap};
+use crate::{drift, verify};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::PathBuf;
-
-/// The last handoff that `gsd` wrote on a branch, kept in the local state.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LastCopy {
-    pub branch: Option<String>,
-    pub written: Time,
-    pub text: String,
-}
-
-fn last_copy_name(project: &Project) -> String {
-    format!("last/{}.json", local::slug(project.branch().unwrap_or("HEAD")))
-}
-
-#[derive(Default)]
-pub(crate) struct Loaded {
-    pub handoff: Handoff,
-    /// There is a handoff file, of whatever form.
-    pub exists: bool,
-    /// Why the file could not be read; `handoff` is then the last good copy.
-    pub damage: Option<Error>,
-    /// The ids of open items that vanished from the file and were taken from the last copy.
-    pub restored: Vec<String>,
-    pub stale: Vec<Stale>,
-    pub warnings: Vec<String>,
-    pub foreign: bool,
-}
-
-/// The handoff as it should be: the file, what vanished from it, and live handoffs of other tools.
-pub(crate) fn load(project: &Project) -> Result<Loaded> {
-    let file = project.handoff_file();
-    // Read before the file: a writer replaces the file first, so this copy is never the newer one.
-    let last: Option<LastCopy> = project.local.load(&last_copy_name(project));
-    let text = files::read_text(&file)?;
-    let mut loaded = Loaded { exists: text.is_some(), ..Loaded::default() };
-    let is_as_written = text.as_ref().zip(last.as_ref()).is_some_and(|(text, last)| text.content == last.text);
-    let last =
-        last.filter(|_| !is_as_written).and_then(|last| read::parse(&last.text).ok()).map(|parsed| parsed.handoff);
-    let newer_version = text
-        .as_ref()
-        .and_then(|text| crate::markdown::Keys::of(&text.content).value("version")?.parse().ok())
-        .filter(|version| *version > FORMAT_VERSION);
-    let parsed = text
-        .map(|text| read::parse(&text.exact()?))
-        .transpose()
-        .map_err(|error| error.in_file(project.relative(&file)));
-    match parsed {
-        Err(error) if error.over_limit => return Err(error),
-        Err(error) => (loaded.damage, loaded.handoff) = (Some(error), last.unwrap_or_default()),
-        Ok(None) => {
-            loaded.handoff = Handoff { in_flight: Vec::new(), ..last.clone().unwrap_or_default() };
-            restore_vanished(project, &mut loaded, last);
-        }
-        Ok(Some(Parsed { handoff, warnings, foreign })) => {
-            (loaded.handoff, loaded.warnings, loaded.foreign) = (handoff, warnings, foreign);
-            loaded.handoff.paused_at =
-                loaded.handoff.paused_at.or_else(|| Time::modified(&file).map(Time::whole_seconds));
-            restore_vanished(project, &mut loaded, last);
-        }
-    }
-    loaded.handoff.version = newer_version.unwrap_or(loaded.handoff.version);
-    if loaded.handoff.version > FORMAT_VERSION {
-        loaded.warnings.push(format!(
-            "HANDOFF.md has version {}, which is newer than this gsd; some of it may not be shown",
-            loaded.handoff.version
-        ));
-    }
-    upstream::adopt(project, &mut loaded);
-    Ok(loaded)
-}
-
-fn restore_vanished(project: &Project, loaded: &mut Loaded, last: Option<Handoff>) {
-    let Some(last) = last else { return };
-    let handoff = &mut loaded.handoff;
-    // A reset or a stash has brought back an earlier pause, and the later one's words must not go with it.
-    let head = |handoff: &Handoff| handoff.git.as_ref().and_then(|git| git.head.clone());
-    if handoff.checkout.is_some()
-        && (last.paused_at > handoff.paused_at
-            || (last.paused_at == handoff.paused_at
-                && head(&last) != head(handoff)
-                && last.checkout == handoff.checkout))
-    {
-        let earlier = std::mem::replace(&mut handoff.body, last.body);
-        body::merge(&mut handoff.body, &earlier);
-        (handoff.paused_at, handoff.session_note) = (last.paused_at, last.session_note);
-        (handoff.git, handoff.phase, handoff.checkout) = (last.git, last.phase, last.checkout);
-    }
-    let places: HashMap<String, usize> =
-        handoff.in_flight.iter().enumerate().map(|(at, item)| (item.id.clone(), at)).collect();
-    let mut vanished = Vec::new();
-    for item in last.in_flight.into_iter().filter(|item| item.status.is_open()) {
-        match places
-            .get(&item.id)
-            .copied()
-            .or_else(|| handoff.position_of_text(&item.item))
-            .map(|at| &mut handoff.in_flight[at])
-        {
-            // A reset brought back a version from before the item was reopened.
-            Some(now)
-                if now.closed_at.is_some()
-                    && !now.status.is_open()
-                    && item.changed_at > now.changed_at.or(now.closed_at) =>
-            {
-                loaded.restored.push(item.id.clone());
-                *now = item;
-            }
-            Some(_) => {}
-            None => vanished.push(item),
-        }
-    }
-    history::discard_closed(project, &mut vanished);
-    loaded.restored.extend(vanished.iter().map(|item| item.id.clone()));
-    handoff.in_flight.extend(vanished);
-}
 
 /// A change in progress. The methods that make changes are in `record`, `pause` and `uncommitted`.
 pub(crate) struct Edit<'p> {

@@ -1,8 +1,8 @@
 //! Handoffs that other tools left: upstream GSD's `HANDOFF.json` and `.continue-here.md`, and a
 //! `HANDOFF.md` at the root. Live ones are taken in, stale ones are counted, and none is ever changed.
 
+use super::Loaded;
 use super::foreign::{Foreign, demoted, from_continue_here, from_json};
-use super::store::Loaded;
 use super::{Item, Status, history, read};
 use crate::error::Result;
 use crate::planning::{self, Tree};

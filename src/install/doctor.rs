@@ -5,7 +5,7 @@ use super::{Scope, git_hook, is_our_program, own_path, read_exact};
 use crate::agents::hosts::{Agent, Event, HOSTS, Host};
 use crate::agents::{FAILURE_LOG, notices};
 use crate::error::{Error, Result};
-use crate::handoff::store;
+use crate::handoff;
 use crate::project::Project;
 use crate::{files, git, text, verify};
 use schemars::JsonSchema;
@@ -106,7 +106,7 @@ fn program(is_needed: bool) -> Result<String> {
 }
 
 fn handoff(project: &Project) -> Result<String> {
-    let loaded = store::load(project)?;
+    let loaded = handoff::load(project)?;
     let open = format!("{} open", text::count(loaded.handoff.open_items().count(), "item"));
     loaded.damage.map_or(Ok(if loaded.exists { open } else { "none yet".into() }), Err)
 }

@@ -20,6 +20,8 @@ use crate::time::Time;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+const SHOWN_DRAFTS: usize = 3;
+
 #[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Position {
     pub milestone: Option<String>,
@@ -92,7 +94,10 @@ impl Report {
 
     /// The drafts and the handoff's prose, for showing below the table.
     pub fn prose(&self) -> String {
-        let parts = self.drafts.iter().map(Draft::to_markdown).chain([body::notes(&self.notes).to_owned()]);
+        let older = self.drafts.len().checked_sub(SHOWN_DRAFTS).filter(|older| *older > 0);
+        let older = older.map(|older| format!("`gsd log` has {}.\n", text::count(older, "older draft")));
+        let drafts = self.drafts.iter().take(SHOWN_DRAFTS).map(Draft::to_markdown).chain(older);
+        let parts = drafts.chain([body::notes(&self.notes).to_owned()]);
         text::printable(parts.collect::<Vec<_>>().join("\n").trim())
     }
 }

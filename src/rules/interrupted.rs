@@ -38,13 +38,14 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             .evidence(conflicts)
             .action(format!("Resolve it and run `git {name} --continue`, or `git {name} --abort`."))
     });
-    let drafts = facts.drafts.iter().map(|draft| {
+    let drafts = facts.drafts.first().map(|draft| {
+        let sessions = if facts.drafts.len() == 1 { "A session".into() } else { count(facts.drafts.len(), "session") };
         let request = draft
             .last_request
             .as_ref()
             .map(|request| format!(". Last request: {}", shorten(request, 80)))
             .unwrap_or_default();
-        Finding::found(format!("draft {}", draft.session), format!("A session went unpaused{request}"))
+        Finding::found("drafts", format!("{sessions} went unpaused{request}"))
             .rank(Priority::Next, "Draft (facts only)")
             .evidence([Evidence::default().saying(&format!("saved {}", draft.at))])
             .action("Read the draft in the notes, and record what still matters with `gsd pause`.")

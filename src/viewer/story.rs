@@ -2,7 +2,7 @@
 
 use crate::agents::draft::{self, Draft};
 use crate::error::Result;
-use crate::handoff::{Handoff, Item, Status, history, store};
+use crate::handoff::{self, Handoff, Item, Status, history};
 use crate::project::Project;
 use crate::time::Time;
 use schemars::JsonSchema;
@@ -95,7 +95,7 @@ impl Story {
                 handoff,
             });
         }
-        for item in &store::load(project)?.handoff.in_flight {
+        for item in &handoff::load(project)?.handoff.in_flight {
             story.note(item, None);
         }
         Ok(story)

@@ -180,3 +180,16 @@ fn the_commit_reminder_fires_once_for_a_substantive_commit() {
     repo.commit("feat: wide");
     after("git commit").says("4 files changed");
 }
+
+#[test]
+fn many_drafts_are_one_row() {
+    let repo = Sandbox::new();
+    repo.gsd("pause");
+    for session in ["a", "b", "c", "d"] {
+        repo.append_to_transcript(session, &[prompt(&format!("Request {session}"))]);
+        repo.hook("session-end", session, json!({}));
+    }
+    repo.resume().shows("4 sessions went unpaused. Last request: Request d", "next", "Draft");
+    repo.gsd("resume").says("Request b").says("1 older draft");
+    repo.gsd("log").says("Request a");
+}

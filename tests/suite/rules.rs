@@ -288,4 +288,6 @@ fn a_reset_does_not_take_the_last_pauses_words() {
     repo.gsd("pause -m Later --decision Two");
     repo.git("reset -q --hard");
     repo.gsd("resume").says("Later").says("- One\n- Two").omits("Earlier");
+    repo.write(HANDOFF, "# Overwritten\n\nNew words.\n");
+    repo.gsd("resume").says("Later").says("- Two").says("New words.");
 }
