@@ -165,6 +165,11 @@ impl<'p> Tracer<'p> {
         {
             return Fate::Committed(touch.commit.id.clone());
         }
+        // A merge commit lists no paths, but HEAD has what it took.
+        if let Some(head) = self.project.head().filter(|head| is_comparable && !commits.is_empty() && share(head) > 0.0)
+        {
+            return Fate::Committed(head.to_owned());
+        }
         let stashes = self.stashes.get_or_init(|| repo.stashes().unwrap_or_default());
         let is_in_stash = |id: &str| match is_comparable {
             true => share(id) > 0.5 || (after.is_some() && share(&format!("{id}^3")) > 0.5),

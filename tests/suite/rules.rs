@@ -291,3 +291,17 @@ fn a_reset_does_not_take_the_last_pauses_words() {
     repo.write(HANDOFF, "# Overwritten\n\nNew words.\n");
     repo.gsd("resume").says("Later").says("- Two").says("New words.");
 }
+
+#[test]
+fn work_that_went_into_a_merge_commit_is_not_lost() {
+    let repo = Sandbox::new();
+    repo.git("switch -qc side");
+    repo.commit_file("side.txt", "x", "Side");
+    repo.git("switch -q main");
+    repo.git("merge -q --no-ff --no-commit side");
+    repo.write("app.txt", "one\ntwo\nthree\nfour\n");
+    repo.gsd("pause --uncommitted Work");
+    repo.write("app.txt", "one\ntwo\nthree\nfour\nfive\n");
+    repo.commit("Merge");
+    repo.resume().shows("Work", "done", "Done (commit");
+}
