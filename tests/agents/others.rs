@@ -71,7 +71,8 @@ fn gemini_loads_the_commands_and_runs_the_hooks() {
     rig.run("gemini --yolo -m gemini-2.5-flash -p 'Port the compiler'");
     assert_hooks_ran(&rig);
     let asked = rig.mock.log.lock().unwrap().requests.len();
-    rig.run("gemini -m gemini-2.5-flash -p \"/gsd:pause-work it's; done\"");
+    // With -p, Gemini CLI puts a hook's context in front of the prompt and then sees no command in it.
+    rig.run("env GSD_HOOKS=off gemini -m gemini-2.5-flash -p \"/gsd:pause-work it's; done\"");
     rig.mock.assert_request(asked, &["What is on record now", "The user's note, if any: it's; done"]);
 }
 
