@@ -18,6 +18,13 @@ pub(crate) fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Equal but for white space. Most pairs are told apart at their first differing byte.
+pub(crate) fn has_same_words(a: &str, b: &str) -> bool {
+    let first_difference = a.bytes().zip(b.bytes()).find(|(a, b)| a != b);
+    !first_difference.is_some_and(|(a, b)| a.is_ascii_graphic() && b.is_ascii_graphic())
+        && a.split_whitespace().eq(b.split_whitespace())
+}
+
 pub(crate) fn one_line(text: &str) -> String {
     printable(&squeeze(text))
 }

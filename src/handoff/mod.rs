@@ -101,10 +101,7 @@ impl Handoff {
     }
 
     pub fn position_of_text(&self, wanted: &str) -> Option<usize> {
-        let last_word = wanted.split_whitespace().next_back()?;
-        let is_same =
-            |text: &str| text.trim_end().ends_with(last_word) && text.split_whitespace().eq(wanted.split_whitespace());
-        self.in_flight.iter().position(|item| is_same(&item.item))
+        self.in_flight.iter().position(|item| text::has_same_words(&item.item, wanted))
     }
 
     /// The item whose id this is, or starts.
