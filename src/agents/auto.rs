@@ -29,7 +29,7 @@ fn take_reading(call: &Call) -> Option<Reading> {
         Threshold::Tokens(tokens) => tokens,
         Threshold::Percent(share) => window / 100 * share,
     };
-    Some(Reading { size, threshold })
+    Some(Reading { size, threshold, transcript: call.payload.transcript().map(Into::into) })
 }
 
 fn notify(project: &Project, notice: String) -> Result<Reply> {

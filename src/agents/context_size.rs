@@ -5,7 +5,7 @@ use super::transcript::is_bookkeeping;
 use serde::Deserialize;
 use serde_json::Value;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
@@ -99,6 +99,16 @@ pub(super) fn measure(path: &Path) -> Option<Size> {
         }
     }
     (!size.replies.is_empty()).then_some(size)
+}
+
+/// The size at the session's first reply. The hooks of its first calls may have run before that was written.
+pub(super) fn at_first_reply(path: &Path) -> Option<u64> {
+    let rows = BufReader::new(File::open(path).ok()?.take(MAX_READ_BYTES)).split(b'\n').map_while(Result::ok);
+    let mut size = Size::default();
+    rows.filter(|row| !is_bookkeeping(row)).find_map(|row| {
+        size.take(&serde_json::from_slice(&row).ok()?);
+        (!size.replies.is_empty()).then_some(size.measured)
+    })
 }
 
 fn read_at(file: &mut File, offset: u64, buffer: &mut [u8]) -> Option<()> {

@@ -75,6 +75,7 @@ pub(super) fn thousands(tokens: u64) -> String {
 pub(super) struct Reading {
     pub size: context_size::Size,
     pub threshold: u64,
+    pub transcript: Option<PathBuf>,
 }
 
 pub(super) enum Verdict {
@@ -90,13 +91,16 @@ pub(super) enum Verdict {
 impl Watch {
     /// Notes a seeded session's first size, and says so if that leaves little room.
     pub fn note_first_size(&mut self, reading: &Reading) -> Option<String> {
-        let (first, threshold) = (reading.size.measured, reading.threshold);
-        let is_tight =
-            self.first_size.is_none() && self.seeded_by.is_some() && first >= threshold / 100 * TIGHT_PERCENT;
-        self.first_size.get_or_insert(first);
+        if self.first_size.is_some() || self.seeded_by.is_none() {
+            return None;
+        }
+        let first = reading.transcript.as_deref().and_then(context_size::at_first_reply);
+        let (first, threshold) = (first.unwrap_or(reading.size.measured), reading.threshold);
+        let is_tight = first >= threshold / 100 * TIGHT_PERCENT;
+        self.first_size = Some(first);
         let sizes =
             format!("a fresh session starts at {} and auto.threshold is {}", thousands(first), thousands(threshold));
-        if is_tight && first >= threshold / 100 * NEAR_PERCENT {
+        if first >= threshold / 100 * NEAR_PERCENT {
             self.stage = Stage::Off { threshold };
             return Some(format!("loop guard: {sizes}. Tools run freely; raise auto.threshold"));
         }
@@ -121,7 +125,7 @@ impl Watch {
     }
 
     pub fn judge_call(&mut self, call: &Call, reading: &Reading) -> Verdict {
-        let (Reading { size, threshold }, now) = (reading, call.project.now);
+        let (Reading { size, threshold, .. }, now) = (reading, call.project.now);
         let tight = self.note_first_size(reading);
         let is_new_reply = std::mem::replace(&mut self.last_reply, size.replies[0].clone()) != size.replies[0];
         let id = call.payload.text("/tool_use_id").unwrap_or_default();

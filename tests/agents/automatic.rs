@@ -47,9 +47,10 @@ fn reads(rig: &Rig, files: &[String], tokens: u64) -> Reply {
     Reply(files.iter().map(|file| ("Read", json!({"file_path": rig.repo.path(file)}))).collect(), tokens)
 }
 
-/// Some work, then a reply past the threshold with a call that lags no transcript, then the turn's end.
+/// Some work, a reply past the threshold, a read to be refused, and the turn's end.
+/// The sleep lets Claude Code write its transcript, which lags behind a mock that answers at once.
 fn filling_session(rig: &Rig) -> [Reply; 4] {
-    [bash("echo work", 45_000), bash("sleep 0.3", 162_000), reads(rig, &["app.txt".into()], 162_000), ends(162_000)]
+    [bash("echo work", 45_000), bash("sleep 2", 162_000), reads(rig, &["app.txt".into()], 162_000), ends(162_000)]
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn a_failing_model_gives_the_facts_only_brief() {
 #[test]
 fn a_threshold_set_too_low_trips_the_loop_guard_and_work_goes_on() {
     let rig = Rig::new();
-    let work = || [bash("sleep 0.3", 45_000), bash("touch worked", 45_000), ends(45_000)];
+    let work = || [bash("sleep 2", 45_000), bash("touch worked", 45_000), ends(45_000)];
     rig.mock.play(work().into_iter().chain(work()));
     let screen = Screen::start(rig, 20_000);
     screen.shows("loop guard");
@@ -101,7 +102,7 @@ fn a_burst_of_reads_stops_near_the_threshold() {
     let rig = Rig::new();
     let files: Vec<String> = (0..12).map(|n| format!("big{n}.txt")).collect();
     files.iter().for_each(|file| rig.repo.write(file, format!("{file} holds this line of text.\n").repeat(1_000)));
-    rig.mock.play([bash("sleep 0.3", 135_000), reads(&rig, &files, 135_000), ends(150_000)]);
+    rig.mock.play([bash("sleep 2", 135_000), reads(&rig, &files, 135_000), ends(150_000)]);
     let screen = Screen::start(rig, 160_000);
     screen.0.mock.assert_request(3, &["Continue from the handoff"]);
     let (_, after_burst) = screen.0.mock.request(2).unwrap();

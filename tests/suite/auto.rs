@@ -199,3 +199,12 @@ fn a_call_that_is_seen_twice_is_counted_once_and_judged_anew() {
     reply(&repo, "a", 101_000);
     ask().says("deny");
 }
+
+#[test]
+fn a_session_first_measured_late_is_not_taken_for_one_that_started_full() {
+    let repo = working();
+    hand_off(&repo, "a", "b");
+    reply(&repo, "b", 30_000);
+    reply(&repo, "b", 120_000);
+    assert!(is_refused(&repo, "b"));
+}
