@@ -2,12 +2,18 @@
 
 use crate::error::{Error, Result};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 use wait_timeout::ChildExt;
 
 const KEPT_OUTPUT_BYTES: u64 = 256 << 10;
+
+/// Whether the first word of a command line names `gsd`, by any path.
+pub(crate) fn is_gsd(program: &str) -> bool {
+    Path::new(program).file_stem().is_some_and(|name| name == "gsd")
+}
 
 /// When a live process started, in seconds since the epoch. With its pid, that tells it from a later one.
 pub(crate) fn start_time(pid: u32) -> Option<u64> {

@@ -20,16 +20,17 @@ const SEED: &str = "Continue from the handoff in .planning/HANDOFF.md; gsd's rep
 fn take_reading(call: &Call) -> Option<Reading> {
     let settings = call.project.settings();
     let setting = settings.threshold?;
+    let transcript = call.payload.transcript();
     let size = match call.payload.number("/context/tokens") {
         Some(tokens) => context_size::Size::reported(tokens, call.payload.number("/context/window"))?,
-        None => context_size::measure(call.payload.transcript()?)?,
+        None => context_size::measure(transcript?)?,
     };
     let window = call.payload.number("/context_window/context_window_size").or(size.window).unwrap_or(settings.window);
     let threshold = match setting {
         Threshold::Tokens(tokens) => tokens,
         Threshold::Percent(share) => window / 100 * share,
     };
-    Some(Reading { size, threshold, transcript: call.payload.transcript().map(Into::into) })
+    Some(Reading { size, threshold, transcript: transcript.map(Into::into) })
 }
 
 fn notify(project: &Project, notice: String) -> Result<Reply> {
@@ -183,7 +184,7 @@ pub(super) fn direct_mod(call: &Call) -> Result<Value> {
         // After an API error no Stop hook runs.
         hand_off_if_refused(call, Some("the turn ended in an error"))?;
     }
-    let reading = take_reading(call).filter(|_| has_ended);
+    let reading = if has_ended { take_reading(call) } else { None };
     let (tight, step, result, clears) = Session::update(project, call.session, |Session { auto, .. }| {
         auto.has_mod = true;
         let tight = reading.and_then(|reading| auto.note_first_size(&reading));

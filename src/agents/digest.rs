@@ -3,11 +3,10 @@
 use super::Payload;
 use super::transcript::{self, Happening, ToolRun};
 use crate::error::Result;
-use crate::secrets;
 use crate::text::shorten;
 use crate::time::Time;
+use crate::{process, secrets};
 use std::collections::VecDeque;
-use std::path::Path;
 
 /// Together about 50,000 tokens, which any small model can take.
 const STORY_BYTES: usize = 150_000;
@@ -52,8 +51,7 @@ pub(super) fn is_gsd_command(command: &str) -> bool {
     let line = line.strip_prefix("cd ").and_then(|rest| rest.split_once("&&")).map_or(line, |(_, rest)| rest);
     let words = shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect());
     let is_joint = |word: &String| !word.contains(' ') && (word.contains([';', '|']) || word.contains("&&"));
-    let runs_gsd =
-        words.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|name| name == "gsd"));
+    let runs_gsd = words.first().is_some_and(|program| process::is_gsd(program));
     runs_gsd && !words.iter().any(is_joint)
 }
 

@@ -3,7 +3,7 @@
 use super::{Item, Status};
 use crate::error::{Error, Result};
 use crate::markdown::{self, Keys};
-use crate::planning::PhaseId;
+use crate::planning::{PhaseId, plan_number};
 use crate::text::{self, Phrases};
 use crate::time::Time;
 use crate::yaml::{self, Node, Value};
@@ -31,7 +31,7 @@ pub(super) fn from_json(source: &str) -> Result<Foreign> {
     let mut foreign = Foreign {
         at: root.text_of(&["timestamp"]).and_then(Time::parse),
         phase: root.text_of(&["phase"]).and_then(PhaseId::parse),
-        plan: root.text_of(&["plan"]).and_then(|plan| plan.rsplit('-').next()?.parse().ok()),
+        plan: root.text_of(&["plan"]).and_then(plan_number),
         ..Foreign::default()
     };
     for field in root.fields().iter().filter(|field| !matches!(field.key.as_str(), "version" | "timestamp")) {
@@ -140,7 +140,7 @@ pub(super) fn from_continue_here(source: &str, path: &str) -> Foreign {
     Foreign {
         at: keys.value("last_updated").and_then(Time::leading),
         phase: in_phase_folder().or_else(|| PhaseId::parse(keys.value("phase").filter(|_| is_about_a_phase)?)),
-        plan: keys.value("plan").and_then(|plan| plan.rsplit('-').next()?.parse().ok()),
+        plan: keys.value("plan").and_then(plan_number),
         items,
         prose: demoted(&body),
     }

@@ -1,6 +1,7 @@
 //! Our entries in an agent's JSON settings. Every other byte of the file stays.
 
 use crate::error::{Error, Result};
+use crate::process;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 use std::path::Path;
@@ -18,8 +19,7 @@ pub(super) struct Settings {
 /// The arguments of a command line that runs this subcommand of `gsd`, by any path.
 pub(super) fn gsd_arguments(command: &str, subcommand: &str) -> Option<Vec<String>> {
     let words = shlex::split(command)?;
-    let is_gsd = Path::new(words.first()?).file_stem().is_some_and(|name| name == "gsd");
-    (is_gsd && words.get(1)? == subcommand).then(|| words[2..].to_vec())
+    (process::is_gsd(words.first()?) && words.get(1)? == subcommand).then(|| words[2..].to_vec())
 }
 
 pub(super) fn mentions_gsd(text: &str) -> bool {

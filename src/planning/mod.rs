@@ -11,7 +11,7 @@ mod state;
 pub(crate) use backlog::Backlog;
 pub(crate) use jobs::{Job, JobState};
 pub(crate) use phase::{Phase, Review};
-pub(crate) use phase_id::PhaseId;
+pub(crate) use phase_id::{PhaseId, plan_number};
 pub(crate) use plan::{Checkpoint, Plan};
 pub(crate) use roadmap::{Requirement, Roadmap};
 pub(crate) use state::State;

@@ -13,6 +13,11 @@ struct Part {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PhaseId(Vec<Part>);
 
+/// A plan's number within its phase: 2 for `02` and for `03-02`.
+pub(crate) fn plan_number(id: &str) -> Option<u32> {
+    id.rsplit('-').next()?.parse().ok()
+}
+
 impl PhaseId {
     /// The id at the start of a text or a folder's name, and the way it is spelt there.
     pub fn leading(text: &str) -> Option<(Self, &str)> {

@@ -1,6 +1,6 @@
 //! STATE.md: where the project says it is.
 
-use super::{Entry, Evidence, PhaseId, Source, backlog};
+use super::{Entry, Evidence, PhaseId, Source, backlog, plan_number};
 use crate::markdown::{self, Keys};
 use crate::text::{self, Phrases};
 use crate::time::Time;
@@ -62,7 +62,7 @@ impl State {
         let plan_field = body(&["plan", "current_plan"]).into_iter().chain(front("current_plan"));
         let plan = plan_field
             .into_iter()
-            .find_map(|(value, _)| value.split([' ', '/', ',']).next()?.rsplit('-').next()?.parse().ok())
+            .find_map(|(value, _)| plan_number(value.split([' ', '/', ',']).next()?))
             .filter(|plan| *plan > 0);
         let status = body(&["status"]).or_else(|| front("status")).filter(|(status, _)| status != "unknown");
         let phase_id = numbered.as_ref().map(|(id, _)| id.clone());

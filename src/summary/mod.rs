@@ -12,6 +12,7 @@ mod vocabulary;
 pub(crate) use claim::Claims;
 
 use crate::markdown::{self, Keys, Section};
+use crate::planning::plan_number;
 use crate::settings::CheckSettings;
 use statement::{Page, Statement};
 use std::ops::Range;
@@ -88,7 +89,7 @@ impl Summary {
         let lower = source.to_ascii_lowercase();
         let sections = markdown::sections(source, keys.span.end);
         let claims = Claims::read(source, &lower, &keys, &sections);
-        let plan = keys.value("plan").and_then(|plan| plan.rsplit('-').next()?.parse().ok());
+        let plan = keys.value("plan").and_then(plan_number);
         let slots = find_slots(&Page { source, lower: &lower, plan }, &keys, &sections, settings);
         Self { path, claims, slots }
     }
