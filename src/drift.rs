@@ -51,8 +51,16 @@ pub(crate) struct Baseline {
 }
 
 fn baseline_name(handoff: &Handoff) -> Option<String> {
-    let head = handoff.git.as_ref().and_then(|git| git.head.as_deref()).unwrap_or_default();
-    Some(format!("pauses/{}-{}.json", handoff.paused_at?.seconds(), crate::local::slug(Commit::short(head))))
+    let head = handoff
+        .git
+        .as_ref()
+        .and_then(|git| git.head.as_deref())
+        .unwrap_or_default();
+    Some(format!(
+        "pauses/{}-{}.json",
+        handoff.paused_at?.seconds(),
+        crate::local::slug(Commit::short(head))
+    ))
 }
 
 pub(crate) fn baseline(project: &Project, handoff: &Handoff) -> Option<Baseline> {
@@ -60,11 +68,20 @@ pub(crate) fn baseline(project: &Project, handoff: &Handoff) -> Option<Baseline>
 }
 
 pub(crate) fn save_baseline(project: &Project, handoff: &Handoff) -> Result<()> {
-    let files = project
-        .dirty()
-        .map(|dirty| dirty.iter().map(|change| (change.path.clone(), change.fingerprint(&project.root))).collect());
-    let baseline = Baseline { at: project.now, session: session::calling_session(), files };
-    baseline_name(handoff).map_or(Ok(()), |name| project.local.save(&name, &baseline, Durability::Fast))?;
+    let files = project.dirty().map(|dirty| {
+        dirty
+            .iter()
+            .map(|change| (change.path.clone(), change.fingerprint(&project.root)))
+            .collect()
+    });
+    let baseline = Baseline {
+        at: project.now,
+        session: session::calling_session(),
+        files,
+    };
+    baseline_name(handoff).map_or(Ok(()), |name| {
+        project.local.save(&name, &baseline, Durability::Fast)
+    })?;
     files::list(&project.local.dir.join("pauses"))?
         .iter()
         .rev()
@@ -73,13 +90,24 @@ pub(crate) fn save_baseline(project: &Project, handoff: &Handoff) -> Result<()> 
 }
 
 pub(crate) fn measure(project: &Project, handoff: Option<&Handoff>) -> Drift {
-    let Some(handoff) = handoff else { return Drift::default() };
+    let Some(handoff) = handoff else {
+        return Drift::default();
+    };
     let baseline = baseline(project, handoff);
-    let paused = baseline.as_ref().map(|baseline| baseline.at).or(handoff.paused_at);
+    let paused = baseline
+        .as_ref()
+        .map(|baseline| baseline.at)
+        .or(handoff.paused_at);
     let commits = commits_since(project, handoff);
-    let files = changed_files(project, handoff, baseline.and_then(|baseline| baseline.files));
+    let files = changed_files(
+        project,
+        handoff,
+        baseline.and_then(|baseline| baseline.files),
+    );
     let mut drift = Drift {
-        hours: handoff.paused_at.and_then(|at| u64::try_from(project.now.seconds_since(at) / 3600).ok()),
+        hours: handoff
+            .paused_at
+            .and_then(|at| u64::try_from(project.now.seconds_since(at) / 3600).ok()),
         files: files.as_ref().map(|files| files.len() as u64),
         commits: commits.as_ref().map(|commits| commits.len() as u64),
         sessions: paused.and_then(|at| session::started_after(project, at)),
@@ -93,8 +121,14 @@ pub(crate) fn measure(project: &Project, handoff: Option<&Handoff>) -> Drift {
     };
     let settings = project.settings();
     drift.red = drift.files.is_some_and(|files| files > settings.red_files)
-        || drift.sessions.is_some_and(|sessions| sessions >= settings.red_sessions);
-    drift.state = if drift.red || drift.files > Some(0) || drift.commits > Some(0) { State::Stale } else { State::Ok };
+        || drift
+            .sessions
+            .is_some_and(|sessions| sessions >= settings.red_sessions);
+    drift.state = if drift.red || drift.files > Some(0) || drift.commits > Some(0) {
+        State::Stale
+    } else {
+        State::Ok
+    };
     drift
 }
 
@@ -107,7 +141,10 @@ fn changed_files(
     let changed: Vec<&str> = match at_pause {
         Some(then) => dirty
             .iter()
-            .filter(|change| then.get(&change.path).is_none_or(|print| *print != change.fingerprint(&project.root)))
+            .filter(|change| {
+                then.get(&change.path)
+                    .is_none_or(|print| *print != change.fingerprint(&project.root))
+            })
             .map(|change| change.path.as_str())
             .collect(),
         // The pause was made elsewhere. Whether a file that it names is still the same cannot be told.
@@ -115,11 +152,18 @@ fn changed_files(
             Some(work::uncovered(handoff, &dirty)).filter(|loose| loose.len() == dirty.len())?
         }
         None => {
-            let is_later =
-                |path: &&str| Some(Time::modified(&project.root.join(path))?.whole_seconds() > handoff.paused_at?);
-            let judged: Option<Vec<(&str, bool)>> =
-                dirty.iter().map(|change| Some((change.path.as_str(), is_later(&change.path.as_str())?))).collect();
-            judged?.into_iter().filter(|(_, later)| *later).map(|(path, _)| path).collect()
+            let is_later = |path: &&str| {
+                Some(Time::modified(&project.root.join(path))?.whole_seconds() > handoff.paused_at?)
+            };
+            let judged: Option<Vec<(&str, bool)>> = dirty
+                .iter()
+                .map(|change| Some((change.path.as_str(), is_later(&change.path.as_str())?)))
+                .collect();
+            judged?
+                .into_iter()
+                .filter(|(_, later)| *later)
+                .map(|(path, _)| path)
+                .collect()
         }
     };
     Some(changed.into_iter().map(str::to_owned).collect())
@@ -134,15 +178,19 @@ fn commits_since(project: &Project, handoff: &Handoff) -> Option<Vec<Touch>> {
             let mut touches = repo.touches_after(Some(&base)).ok()?;
             // On another line of history, only what was committed later came after the pause.
             let is_ancestor = repo.reaches(&base);
-            touches.retain(|touch| is_ancestor || Some(touch.commit.committed) >= handoff.paused_at);
+            touches
+                .retain(|touch| is_ancestor || Some(touch.commit.committed) >= handoff.paused_at);
             touches
         }
         Some(None) if handoff.checkout.is_some() => repo.touches_after(None).ok()?,
-        _ => repo.touches_since(Time::from_seconds(handoff.paused_at?.seconds() + 1)).ok()?,
+        _ => repo
+            .touches_since(Time::from_seconds(handoff.paused_at?.seconds() + 1))
+            .ok()?,
     };
     repo.status().ok()?;
     touches.retain(|touch| {
-        touch.paths.iter().any(|path| !project.owns(path)) || (touch.paths.is_empty() && repo.prefix.is_empty())
+        touch.paths.iter().any(|path| !project.owns(path))
+            || (touch.paths.is_empty() && repo.prefix.is_empty())
     });
     Some(touches)
 }
@@ -150,15 +198,26 @@ fn commits_since(project: &Project, handoff: &Handoff) -> Option<Vec<Touch>> {
 impl Drift {
     /// For a header: "no drift", "drift: 2 files, 1 commit".
     pub fn describe(&self) -> Option<String> {
-        let counters =
-            [(self.files, "file"), (self.commits, "commit"), (self.sessions.filter(|_| self.red), "session")];
+        let counters = [
+            (self.files, "file"),
+            (self.commits, "commit"),
+            (self.sessions.filter(|_| self.red), "session"),
+        ];
         let moved: Vec<String> = counters
             .iter()
-            .filter_map(|(number, noun)| number.filter(|number| *number > 0).map(|number| count(number as usize, noun)))
+            .filter_map(|(number, noun)| {
+                number
+                    .filter(|number| *number > 0)
+                    .map(|number| count(number as usize, noun))
+            })
             .collect();
         Some(match self.state {
             State::None => return None,
-            State::Stale => format!("{}: {}", if self.red { "high drift" } else { "drift" }, moved.join(", ")),
+            State::Stale => format!(
+                "{}: {}",
+                if self.red { "high drift" } else { "drift" },
+                moved.join(", ")
+            ),
             State::Ok if self.files.is_none() || self.commits.is_none() => "drift unknown".into(),
             State::Ok => "no drift".into(),
         })
@@ -172,9 +231,11 @@ impl Display for Drift {
             State::Ok => "ok",
             State::Stale => "stale",
         })?;
-        [self.hours, self.files, self.commits, self.sessions].iter().try_for_each(|counter| match counter {
-            Some(number) => write!(out, " {number}"),
-            None => out.write_str(" ?"),
-        })
+        [self.hours, self.files, self.commits, self.sessions]
+            .iter()
+            .try_for_each(|counter| match counter {
+                Some(number) => write!(out, " {number}"),
+                None => out.write_str(" ?"),
+            })
     }
 }

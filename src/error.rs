@@ -18,11 +18,20 @@ pub(crate) struct Error {
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), file: None, line: None, hint: None, over_limit: false }
+        Self {
+            message: message.into(),
+            file: None,
+            line: None,
+            hint: None,
+            over_limit: false,
+        }
     }
 
     pub fn limit(message: impl Into<String>) -> Self {
-        Self { over_limit: true, ..Self::new(message) }
+        Self {
+            over_limit: true,
+            ..Self::new(message)
+        }
     }
 
     pub fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
@@ -30,12 +39,14 @@ impl Error {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 "check the permissions of the file and its folder, then try again"
             }
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-                "free some disk space, then try again"
-            }
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => "free some disk space, then try again",
             _ => "check the path, then try again",
         };
-        Self::new(format!("cannot {verb}: {cause}")).in_file(path.display()).hint(hint)
+        Self::new(format!("cannot {verb}: {cause}"))
+            .in_file(path.display())
+            .hint(hint)
     }
 
     pub fn in_file(mut self, file: impl Display) -> Self {

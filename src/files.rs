@@ -29,7 +29,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Text {
 impl Text {
     /// The content, for reading only. A stray byte costs one character, but NULs throughout mean another encoding.
     pub fn readable(self) -> Result<String> {
-        if self.lossy && self.content.matches('\0').count() > 8 { self.exact() } else { Ok(self.content) }
+        if self.lossy && self.content.matches('\0').count() > 8 {
+            self.exact()
+        } else {
+            Ok(self.content)
+        }
     }
 
     /// The content, for files whose meaning a replaced character could change.
@@ -37,8 +41,13 @@ impl Text {
         if !self.lossy {
             return Ok(self.content);
         }
-        let line = self.content.lines().position(|line| line.contains(['\0', '\u{fffd}']));
-        Err(Error::new("this is not UTF-8 text").at_line(line.map_or(1, |index| index + 1)).hint("save it as UTF-8"))
+        let line = self
+            .content
+            .lines()
+            .position(|line| line.contains(['\0', '\u{fffd}']));
+        Err(Error::new("this is not UTF-8 text")
+            .at_line(line.map_or(1, |index| index + 1))
+            .hint("save it as UTF-8"))
     }
 }
 
@@ -46,12 +55,17 @@ pub(crate) fn check_size(bytes: u64, name: &Path) -> Result<()> {
     if bytes <= MAX_FILE_BYTES {
         return Ok(());
     }
-    Err(Error::limit("larger than the limit of 16 MiB").in_file(name.display()).hint("shorten it or move it away"))
+    Err(Error::limit("larger than the limit of 16 MiB")
+        .in_file(name.display())
+        .hint("shorten it or move it away"))
 }
 
 pub(crate) fn read_limited(reader: impl Read, name: &Path, expected: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected as usize + 1);
-    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| Error::io("read", name, &cause))?;
+    reader
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::io("read", name, &cause))?;
     check_size(bytes.len() as u64, name)?;
     Ok(bytes)
 }
@@ -60,14 +74,21 @@ pub(crate) fn read_limited(reader: impl Read, name: &Path, expected: u64) -> Res
 pub(crate) fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     let metadata = match fs::metadata(path) {
         Ok(metadata) => metadata,
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
             return Ok(None);
         }
         Err(cause) => return Err(Error::io("read", path, &cause)),
     };
     // Opening a pipe or a device could block for ever.
     if !metadata.is_file() {
-        return Err(Error::new("not a regular file").in_file(path.display()).hint("move it away"));
+        return Err(Error::new("not a regular file")
+            .in_file(path.display())
+            .hint("move it away"));
     }
     check_size(metadata.len(), path)?;
     let file = File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
@@ -88,7 +109,12 @@ pub(crate) struct Entry {
 pub(crate) fn list(folder: &Path) -> Result<Vec<Entry>> {
     let entries = match fs::read_dir(folder) {
         Ok(entries) => entries,
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
             return Ok(Vec::new());
         }
         Err(cause) => return Err(Error::io("list", folder, &cause)),
@@ -97,8 +123,14 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<Entry>> {
     for entry in entries {
         let entry = entry.map_err(|cause| Error::io("list", folder, &cause))?;
         let path = entry.path();
-        let is_dir = entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir()));
-        found.push(Entry { name: entry.file_name().to_string_lossy().into_owned(), path, is_dir });
+        let is_dir = entry
+            .file_type()
+            .is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir()));
+        found.push(Entry {
+            name: entry.file_name().to_string_lossy().into_owned(),
+            path,
+            is_dir,
+        });
     }
     found.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(found)
@@ -110,7 +142,9 @@ pub(crate) fn create_dir(folder: &Path) -> Result<()> {
 
 pub(crate) fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", path, &cause)),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(Error::io("remove", path, &cause))
+        }
         _ => Ok(()),
     }
 }
@@ -125,11 +159,17 @@ pub(crate) enum Durability {
 
 /// Replaces a file in one step, keeping its permissions. A link stays a link.
 pub(crate) fn write_atomic(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
-    let target = if path.is_symlink() { resolve(path) } else { path.to_path_buf() };
+    let target = if path.is_symlink() {
+        resolve(path)
+    } else {
+        path.to_path_buf()
+    };
     let folder = target.parent().unwrap_or(Path::new("."));
     create_dir(folder)?;
     let write = || -> io::Result<()> {
-        let mut temp = tempfile::Builder::new().prefix(TEMP_PREFIX).make_in(folder, |path| File::create_new(path))?;
+        let mut temp = tempfile::Builder::new()
+            .prefix(TEMP_PREFIX)
+            .make_in(folder, |path| File::create_new(path))?;
         if let Ok(metadata) = fs::metadata(&target) {
             temp.as_file().set_permissions(metadata.permissions())?;
         }
@@ -164,16 +204,28 @@ pub(crate) fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
     if resolve(path).starts_with(resolve(root)) {
         return Ok(());
     }
-    Err(Error::new(format!("leads out of {} through a symbolic link", root.display()))
-        .in_file(path.display())
-        .hint("replace the link with a real file or folder"))
+    Err(Error::new(format!(
+        "leads out of {} through a symbolic link",
+        root.display()
+    ))
+    .in_file(path.display())
+    .hint("replace the link with a real file or folder"))
 }
 
 /// Waits for an exclusive lock, which ends with the returned file or the process.
 pub(crate) fn lock(path: &Path) -> Result<File> {
-    let open = || File::options().create(true).truncate(false).read(true).write(true).open(path);
-    let file = open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open()));
-    file.and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock", path, &cause))
+    let open = || {
+        File::options()
+            .create(true)
+            .truncate(false)
+            .read(true)
+            .write(true)
+            .open(path)
+    };
+    let file =
+        open().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open()));
+    file.and_then(|file| file.lock().map(|()| file))
+        .map_err(|cause| Error::io("lock", path, &cause))
 }
 
 #[cfg(unix)]
@@ -192,7 +244,10 @@ pub(crate) fn make_executable(path: &Path) -> Result<()> {
         use std::os::unix::fs::PermissionsExt;
         fs::metadata(path)
             .and_then(|metadata| {
-                fs::set_permissions(path, fs::Permissions::from_mode(metadata.permissions().mode() | 0o111))
+                fs::set_permissions(
+                    path,
+                    fs::Permissions::from_mode(metadata.permissions().mode() | 0o111),
+                )
             })
             .map_err(|cause| Error::io("make executable", path, &cause))?;
     }
@@ -201,18 +256,31 @@ pub(crate) fn make_executable(path: &Path) -> Result<()> {
 }
 
 /// Maps in order, on several threads when there is enough work to pay for them.
-pub(crate) fn map_parallel<T: Sync, R: Send>(inputs: &[T], per_thread: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub(crate) fn map_parallel<T: Sync, R: Send>(
+    inputs: &[T],
+    per_thread: usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     if inputs.len() < 2 * per_thread {
         return inputs.iter().map(work).collect();
     }
-    let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(8).min(inputs.len() / per_thread);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, NonZero::get)
+        .min(8)
+        .min(inputs.len() / per_thread);
     std::thread::scope(|scope| {
         let mut chunks = inputs.chunks(inputs.len().div_ceil(threads));
         let own = chunks.next().unwrap_or_default();
-        let others: Vec<_> = chunks.map(|chunk| scope.spawn(|| chunk.iter().map(&work).collect::<Vec<R>>())).collect();
+        let others: Vec<_> = chunks
+            .map(|chunk| scope.spawn(|| chunk.iter().map(&work).collect::<Vec<R>>()))
+            .collect();
         let mut results: Vec<R> = own.iter().map(&work).collect();
         for thread in others {
-            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.extend(
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     })

@@ -13,19 +13,29 @@ pub(crate) struct Local {
 }
 
 pub(crate) fn user_state_dir() -> PathBuf {
-    let platform = || dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("gsd");
+    let platform = || {
+        dirs::state_dir()
+            .or_else(dirs::data_local_dir)
+            .unwrap_or_else(std::env::temp_dir)
+            .join("gsd")
+    };
     std::env::var_os("GSD_STATE_DIR").map_or_else(platform, PathBuf::from)
 }
 
 pub(crate) fn random_token(bytes: usize) -> Result<String> {
     let mut buffer = vec![0; bytes];
-    getrandom::fill(&mut buffer).map_err(|cause| Error::new(format!("no source of randomness: {cause}")))?;
+    getrandom::fill(&mut buffer)
+        .map_err(|cause| Error::new(format!("no source of randomness: {cause}")))?;
     Ok(buffer.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 /// A file name for outside text such as a branch or a session id.
 pub(crate) fn slug(name: &str) -> String {
-    let readable: String = name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(40).collect();
+    let readable: String = name
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+        .take(40)
+        .collect();
     format!("{readable}-{}", &text::digest(name)[..8])
 }
 
@@ -45,7 +55,8 @@ impl Local {
     }
 
     pub fn save(&self, name: &str, value: &impl Serialize, durability: Durability) -> Result<()> {
-        let json = serde_json::to_vec(value).map_err(|cause| Error::new(format!("cannot store {name}: {cause}")))?;
+        let json = serde_json::to_vec(value)
+            .map_err(|cause| Error::new(format!("cannot store {name}: {cause}")))?;
         files::write_atomic(&self.dir.join(name), &json, durability)
     }
 
@@ -53,9 +64,14 @@ impl Local {
     pub fn append(&self, name: &str, line: &str) -> Result<()> {
         files::create_dir(&self.dir)?;
         let path = self.dir.join(name);
-        let file = std::fs::File::options().create(true).append(true).open(&path);
-        file.and_then(|mut file| std::io::Write::write_all(&mut file, format!("{line}\n").as_bytes()))
-            .map_err(|cause| Error::io("write", &path, &cause))
+        let file = std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(&path);
+        file.and_then(|mut file| {
+            std::io::Write::write_all(&mut file, format!("{line}\n").as_bytes())
+        })
+        .map_err(|cause| Error::io("write", &path, &cause))
     }
 
     /// This checkout's identity, if it has ever written a handoff.

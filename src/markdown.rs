@@ -9,11 +9,13 @@ const FRONTMATTER_SEARCH_LINES: usize = 12;
 /// Each line with its byte offset, without its line end.
 pub(crate) fn lines_at(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
-    memchr::memchr_iter(b'\n', source.as_bytes()).chain([source.len()]).filter_map(move |end| {
-        let line = (start < source.len()).then(|| (start, &source[start..end]));
-        start = end + 1;
-        line
-    })
+    memchr::memchr_iter(b'\n', source.as_bytes())
+        .chain([source.len()])
+        .filter_map(move |end| {
+            let line = (start < source.len()).then(|| (start, &source[start..end]));
+            start = end + 1;
+            line
+        })
 }
 
 pub(crate) fn line_of(source: &str, offset: usize) -> usize {
@@ -28,36 +30,57 @@ pub(crate) struct Frontmatter {
 }
 
 pub(crate) fn frontmatter(source: &str) -> Option<Frontmatter> {
-    let is_fence = |line: &str| line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty());
-    let above = lines_at(source).take(FRONTMATTER_SEARCH_LINES).take_while(|(_, line)| fence_mark(line).is_none());
+    let is_fence = |line: &str| {
+        line.strip_prefix("---")
+            .is_some_and(|rest| rest.trim().is_empty())
+    };
+    let above = lines_at(source)
+        .take(FRONTMATTER_SEARCH_LINES)
+        .take_while(|(_, line)| fence_mark(line).is_none());
     let (start, opening) = above.into_iter().find(|(_, line)| is_fence(line))?;
     let from = (start + opening.len() + 1).min(source.len());
     let inside = || lines_at(&source[from..]);
-    let (_, first) = inside().find(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'))?;
+    let (_, first) =
+        inside().find(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'))?;
     // A rule between paragraphs is followed by prose, not by a key.
     let at_top = source[..start].trim().is_empty();
     if !split_key(first.trim_start()).is_some_and(|(key, _)| at_top || !key.contains(' ')) {
         return None;
     }
     let (content_end, end, closed) = match inside().find(|(_, line)| is_fence(line)) {
-        Some((at, line)) => (from + at, (from + at + line.len() + 1).min(source.len()), true),
+        Some((at, line)) => (
+            from + at,
+            (from + at + line.len() + 1).min(source.len()),
+            true,
+        ),
         None => {
-            let heading = inside().find(|(at, line)| line.starts_with('#') && source[..from + at].ends_with("\n\n"));
+            let heading = inside()
+                .find(|(at, line)| line.starts_with('#') && source[..from + at].ends_with("\n\n"));
             let end = heading.map_or(source.len(), |(at, _)| from + at);
             (end, end, false)
         }
     };
-    Some(Frontmatter { with_fences: start..end, content: from..content_end, closed })
+    Some(Frontmatter {
+        with_fences: start..end,
+        content: from..content_end,
+        closed,
+    })
 }
 
 fn split_key(line: &str) -> Option<(&str, &str)> {
-    let end = line
-        .bytes()
-        .position(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-' | b' ' | b'"' | b'\''))?;
-    let value = line[end..].strip_prefix(':').filter(|value| !value.starts_with("//"))?;
+    let end = line.bytes().position(|byte| {
+        !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-' | b' ' | b'"' | b'\'')
+    })?;
+    let value = line[end..]
+        .strip_prefix(':')
+        .filter(|value| !value.starts_with("//"))?;
     let key = line[..end].trim_ascii_end();
-    let key = key.strip_prefix(['"', '\'']).and_then(|quoted| quoted.strip_suffix(['"', '\''])).unwrap_or(key);
-    key.starts_with(|c: char| c.is_ascii_alphabetic()).then(|| (key, value.trim()))
+    let key = key
+        .strip_prefix(['"', '\''])
+        .and_then(|quoted| quoted.strip_suffix(['"', '\'']))
+        .unwrap_or(key);
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        .then(|| (key, value.trim()))
 }
 
 /// One `key: value` line of frontmatter.
@@ -73,7 +96,13 @@ pub(crate) struct Key<'a> {
 impl<'a> Key<'a> {
     /// `name` is lower case with `_`; the file may use capitals and hyphens.
     pub fn is(&self, name: &str) -> bool {
-        let fold = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
+        let fold = |byte: u8| {
+            if matches!(byte, b'-' | b' ') {
+                b'_'
+            } else {
+                byte.to_ascii_lowercase()
+            }
+        };
         self.name.len() == name.len() && self.name.bytes().map(fold).eq(name.bytes())
     }
 
@@ -83,7 +112,11 @@ impl<'a> Key<'a> {
 }
 
 fn scalar(raw: &str) -> &str {
-    let quoted = raw.chars().next().filter(|c| matches!(c, '"' | '\'')).and_then(|quote| raw[1..].rsplit_once(quote));
+    let quoted = raw
+        .chars()
+        .next()
+        .filter(|c| matches!(c, '"' | '\''))
+        .and_then(|quote| raw[1..].rsplit_once(quote));
     match quoted {
         Some((inside, _)) => inside.trim(),
         None if raw.starts_with('#') => "",
@@ -100,7 +133,13 @@ pub(crate) struct Keys<'a> {
 
 impl<'a> Keys<'a> {
     pub fn of(source: &'a str) -> Self {
-        let Some(found) = frontmatter(source) else { return Self { source, span: 0..0, all: Vec::new() } };
+        let Some(found) = frontmatter(source) else {
+            return Self {
+                source,
+                span: 0..0,
+                all: Vec::new(),
+            };
+        };
         let mut top_indent = None;
         let read = |(at, line): (usize, &'a str)| {
             let entry = line.trim_ascii_start();
@@ -115,8 +154,14 @@ impl<'a> Keys<'a> {
                 line,
             })
         };
-        let all = lines_at(&source[found.content.clone()]).filter_map(read).collect();
-        Self { source, span: found.with_fences, all }
+        let all = lines_at(&source[found.content.clone()])
+            .filter_map(read)
+            .collect();
+        Self {
+            source,
+            span: found.with_fences,
+            all,
+        }
     }
 
     pub fn top(&self, name: &str) -> Option<&Key<'a>> {
@@ -124,17 +169,25 @@ impl<'a> Keys<'a> {
     }
 
     pub fn value(&self, name: &str) -> Option<&'a str> {
-        self.top(name).map(Key::value).filter(|value| !matches!(*value, "" | "null" | "~"))
+        self.top(name)
+            .map(Key::value)
+            .filter(|value| !matches!(*value, "" | "null" | "~"))
     }
 
     /// A key's entries, whether written `[a, b]`, `a, b` or as `- a` lines.
     pub fn list(&self, key: &Key<'a>) -> Vec<&'a str> {
-        let below = self.source[key.offset..self.span.end].lines().skip(1).filter(|line| !line.trim().is_empty());
+        let below = self.source[key.offset..self.span.end]
+            .lines()
+            .skip(1)
+            .filter(|line| !line.trim().is_empty());
         let below = below.take_while(|line| {
             line.trim_start().starts_with("- ")
                 || (line.starts_with([' ', '\t']) && split_key(line.trim_start()).is_none())
         });
-        let entries = [key.raw].into_iter().chain(below).map(|line| scalar(line.trim().trim_start_matches("- ")));
+        let entries = [key.raw]
+            .into_iter()
+            .chain(below)
+            .map(|line| scalar(line.trim().trim_start_matches("- ")));
         entries
             .flat_map(|line| line.split(','))
             .map(|entry| entry.trim_matches(['[', ']', '"', '\'', ' ']))
@@ -152,7 +205,10 @@ pub(crate) struct Section<'a> {
 }
 
 fn fence_mark(line: &str) -> Option<&str> {
-    let mark = *line.as_bytes().first().filter(|byte| matches!(byte, b'`' | b'~'))?;
+    let mark = *line
+        .as_bytes()
+        .first()
+        .filter(|byte| matches!(byte, b'`' | b'~'))?;
     let length = line.bytes().take_while(|byte| *byte == mark).count();
     (length >= 3 && !line[length..].contains('`')).then(|| &line[..length])
 }
@@ -160,19 +216,21 @@ fn fence_mark(line: &str) -> Option<&str> {
 /// The lines from `from` on that are outside fenced code.
 pub(crate) fn prose_lines(source: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
     let mut fence: Option<&str> = None;
-    lines_at(&source[from..]).map(move |(at, line)| (from + at, line)).filter(move |(_, line)| match fence {
-        Some(open) => {
-            let mark = line.trim();
-            if mark.starts_with(open) && fence_mark(mark) == Some(mark) {
-                fence = None;
+    lines_at(&source[from..])
+        .map(move |(at, line)| (from + at, line))
+        .filter(move |(_, line)| match fence {
+            Some(open) => {
+                let mark = line.trim();
+                if mark.starts_with(open) && fence_mark(mark) == Some(mark) {
+                    fence = None;
+                }
+                false
             }
-            false
-        }
-        None => {
-            fence = fence_mark(line);
-            fence.is_none()
-        }
-    })
+            None => {
+                fence = fence_mark(line);
+                fence.is_none()
+            }
+        })
 }
 
 pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
@@ -182,13 +240,25 @@ pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
 }
 
 pub(crate) fn sections(source: &str, from: usize) -> Vec<Section<'_>> {
-    let mut found = vec![Section { level: 0, title: "", start: from, body: from..source.len() }];
+    let mut found = vec![Section {
+        level: 0,
+        title: "",
+        start: from,
+        body: from..source.len(),
+    }];
     for (at, line) in prose_lines(source, from) {
-        let Some((level, title)) = heading(line) else { continue };
+        let Some((level, title)) = heading(line) else {
+            continue;
+        };
         if let Some(previous) = found.last_mut() {
             previous.body.end = at;
         }
-        found.push(Section { level, title, start: at, body: (at + line.len() + 1).min(source.len())..source.len() });
+        found.push(Section {
+            level,
+            title,
+            start: at,
+            body: (at + line.len() + 1).min(source.len())..source.len(),
+        });
     }
     found
 }
@@ -207,13 +277,22 @@ pub(crate) fn bullet(line: &str) -> Option<&str> {
 
 /// `[x] text` as (ticked, text).
 pub(crate) fn checkbox(entry: &str) -> Option<(bool, &str)> {
-    let ticked = entry.strip_prefix("[x]").or_else(|| entry.strip_prefix("[X]"));
-    ticked.map(|rest| (true, rest.trim())).or_else(|| Some((false, entry.strip_prefix("[ ]")?.trim())))
+    let ticked = entry
+        .strip_prefix("[x]")
+        .or_else(|| entry.strip_prefix("[X]"));
+    ticked
+        .map(|rest| (true, rest.trim()))
+        .or_else(|| Some((false, entry.strip_prefix("[ ]")?.trim())))
 }
 
 pub(crate) fn cells(line: &str) -> Option<Vec<&str>> {
     let row = line.trim().strip_prefix('|')?;
-    Some(row.trim_end_matches('|').split('|').map(str::trim).collect())
+    Some(
+        row.trim_end_matches('|')
+            .split('|')
+            .map(str::trim)
+            .collect(),
+    )
 }
 
 /// The top-level bullets of a stretch of text, each with its wrapped and nested lines, and its offset.
@@ -245,6 +324,10 @@ pub(crate) fn labelled(line: &str) -> Option<(String, String)> {
         Some(_) => return None,
         None => bullet(line).unwrap_or(line).split_once([':', '：'])?,
     };
-    (name.len() < 40)
-        .then(|| (text::key(name.trim_matches(['*', '_', ':', ' '])), text::unmarked(value.trim_matches(['*', ' ']))))
+    (name.len() < 40).then(|| {
+        (
+            text::key(name.trim_matches(['*', '_', ':', ' '])),
+            text::unmarked(value.trim_matches(['*', ' '])),
+        )
+    })
 }

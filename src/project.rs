@@ -37,12 +37,15 @@ pub(crate) struct Project {
 impl Project {
     /// Reads no file but `.git`, and starts no process: hooks call this hundreds of times an hour.
     pub fn find(location: &Location) -> Result<Self> {
-        let cwd =
-            dunce::canonicalize(&location.cwd).map_err(|cause| Error::io("enter the folder", &location.cwd, &cause))?;
+        let cwd = dunce::canonicalize(&location.cwd)
+            .map_err(|cause| Error::io("enter the folder", &location.cwd, &cause))?;
         let (root, planning) = match &location.planning_dir {
             Some(given) => {
                 let planning = files::resolve(&cwd.join(given));
-                (planning.parent().unwrap_or(&planning).to_path_buf(), planning)
+                (
+                    planning.parent().unwrap_or(&planning).to_path_buf(),
+                    planning,
+                )
             }
             None => {
                 let root = cwd
@@ -56,12 +59,17 @@ impl Project {
         let planning_prefix = format!("{}/", relative(&root, &planning));
         let dir = match &repo {
             Some(repo) => repo.git_dir.join(state_name(repo, &planning_prefix)),
-            None => local::user_state_dir().join("projects").join(local::slug(&planning.to_string_lossy())),
+            None => local::user_state_dir()
+                .join("projects")
+                .join(local::slug(&planning.to_string_lossy())),
         };
         Ok(Self {
             root,
             planning,
-            location: Location { cwd, ..location.clone() },
+            location: Location {
+                cwd,
+                ..location.clone()
+            },
             repo,
             local: Local { dir },
             now: Time::now(),
@@ -77,7 +85,9 @@ impl Project {
     }
 
     pub fn name(&self) -> String {
-        self.root.file_name().map_or("project".into(), |name| name.to_string_lossy().into_owned())
+        self.root
+            .file_name()
+            .map_or("project".into(), |name| name.to_string_lossy().into_owned())
     }
 
     pub fn settings_file(&self) -> PathBuf {
@@ -85,12 +95,18 @@ impl Project {
     }
 
     pub fn settings(&self) -> &Settings {
-        self.settings.get_or_init(|| Settings::load(&self.root, &self.settings_file()))
+        self.settings
+            .get_or_init(|| Settings::load(&self.root, &self.settings_file()))
     }
 
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| {
-            Tree::read(&self.root, &self.planning, self.location.workstream.as_deref(), &self.settings().check)
+            Tree::read(
+                &self.root,
+                &self.planning,
+                self.location.workstream.as_deref(),
+                &self.settings().check,
+            )
         })
     }
 
@@ -118,14 +134,21 @@ impl Project {
     pub fn owns(&self, path: &str) -> bool {
         let inside = path.strip_prefix(&self.planning_prefix);
         inside.is_some_and(|name| {
-            name == "HANDOFF.md" || name.starts_with("handoffs/") || text::file_name(name).starts_with(TEMP_PREFIX)
+            name == "HANDOFF.md"
+                || name.starts_with("handoffs/")
+                || text::file_name(name).starts_with(TEMP_PREFIX)
         })
     }
 
     /// The user's uncommitted paths; `None` when there is no git or it could not tell.
     pub fn dirty(&self) -> Option<Vec<&Change>> {
         let changes = self.repo.as_ref()?.status().ok()?;
-        Some(changes.iter().filter(|change| !self.owns(&change.path)).collect())
+        Some(
+            changes
+                .iter()
+                .filter(|change| !self.owns(&change.path))
+                .collect(),
+        )
     }
 
     /// Why git facts are missing in a repository.
@@ -148,5 +171,9 @@ fn state_name(repo: &Repo, planning_prefix: &str) -> String {
 /// `path` as seen from `root`, with `/`; unchanged when it is elsewhere.
 pub(crate) fn relative(root: &Path, path: &Path) -> String {
     let shown = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-    if cfg!(windows) { shown.replace('\\', "/") } else { shown.into_owned() }
+    if cfg!(windows) {
+        shown.replace('\\', "/")
+    } else {
+        shown.into_owned()
+    }
 }

@@ -21,11 +21,15 @@ const LABELLED_VALUE: &str = r#"(?xi)
 
 fn compile(pattern: &str) -> Regex {
     // ASCII classes compile ten times faster.
-    RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is a constant")
+    RegexBuilder::new(pattern)
+        .unicode(false)
+        .build()
+        .expect("the pattern is a constant")
 }
 
 fn replace(pattern: &Regex, text: &str) -> String {
-    String::from_utf8_lossy(&pattern.replace_all(text.as_bytes(), &b"${1}[masked]${2}"[..])).into_owned()
+    String::from_utf8_lossy(&pattern.replace_all(text.as_bytes(), &b"${1}[masked]${2}"[..]))
+        .into_owned()
 }
 
 /// Masks well-known shapes of token and key.
@@ -33,7 +37,11 @@ pub(crate) fn mask(text: &str) -> String {
     static SHAPES: LazyLock<Regex> = LazyLock::new(|| compile(KNOWN_SHAPES));
     static URL: LazyLock<Regex> = LazyLock::new(|| compile(URL_PASSWORD));
     let masked = replace(&SHAPES, text);
-    if masked.contains("://") { replace(&URL, &masked) } else { masked }
+    if masked.contains("://") {
+        replace(&URL, &masked)
+    } else {
+        masked
+    }
 }
 
 /// Also masks any value labelled as a secret. Nobody reviews a transcript's text before it is stored.

@@ -54,8 +54,9 @@ pub(crate) struct Settings {
 }
 
 pub(crate) fn user_file() -> Option<PathBuf> {
-    let folder =
-        std::env::var_os("GSD_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(dirs::config_dir()?.join("gsd")))?;
+    let folder = std::env::var_os("GSD_CONFIG_DIR")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::config_dir()?.join("gsd")))?;
     Some(folder.join("config.toml"))
 }
 
@@ -78,8 +79,10 @@ impl Settings {
             project_brief_command: None,
             warnings: Vec::new(),
         };
-        let layers =
-            user_file().map(|file| (file, None)).into_iter().chain([(project_file.to_path_buf(), Some(project_root))]);
+        let layers = user_file()
+            .map(|file| (file, None))
+            .into_iter()
+            .chain([(project_file.to_path_buf(), Some(project_root))]);
         for (file, root) in layers {
             if let Err(error) = settings.overlay(&file, root) {
                 settings.warn(error.in_file(file.display()));
@@ -89,11 +92,16 @@ impl Settings {
     }
 
     fn warn(&mut self, error: Error) {
-        self.warnings.push(format!("{error}; ignored ({})", error.hint.as_deref().unwrap_or("mend the file")));
+        self.warnings.push(format!(
+            "{error}; ignored ({})",
+            error.hint.as_deref().unwrap_or("mend the file")
+        ));
     }
 
     fn overlay(&mut self, file: &Path, project_root: Option<&Path>) -> Result<()> {
-        let Some(source) = files::read_text(file)? else { return Ok(()) };
+        let Some(source) = files::read_text(file)? else {
+            return Ok(());
+        };
         let source = source.exact()?;
         let line = |offset: usize| markdown::line_of(&source, offset.min(source.len()));
         let table = DeTable::parse(&source).map_err(|cause| {
@@ -110,15 +118,26 @@ impl Settings {
                 _ => vec![(section.get_ref().to_string(), content)],
             };
             for (key, value) in entries {
-                if let Err(error) = self.set(&text::key(&key), value.get_ref(), file, project_root) {
-                    self.warn(error.in_file(file.display()).at_line(line(value.span().start)));
+                if let Err(error) = self.set(&text::key(&key), value.get_ref(), file, project_root)
+                {
+                    self.warn(
+                        error
+                            .in_file(file.display())
+                            .at_line(line(value.span().start)),
+                    );
                 }
             }
         }
         Ok(())
     }
 
-    fn set(&mut self, key: &str, value: &DeValue, file: &Path, project_root: Option<&Path>) -> Result<()> {
+    fn set(
+        &mut self,
+        key: &str,
+        value: &DeValue,
+        file: &Path,
+        project_root: Option<&Path>,
+    ) -> Result<()> {
         let wrong = |what: &str, example: &str| {
             Error::new(format!("`{key}` must be {what}")).hint(format!("for example {example}"))
         };
@@ -131,11 +150,18 @@ impl Settings {
                 )
                 .ok_or_else(|| wrong("a whole number", "20"))
         };
-        let string = || value.as_str().map(str::to_owned).ok_or_else(|| wrong("text", "\"text in quotes\""));
+        let string = || {
+            value
+                .as_str()
+                .map(str::to_owned)
+                .ok_or_else(|| wrong("text", "\"text in quotes\""))
+        };
         let phrases = || {
-            let list = value
-                .as_array()
-                .and_then(|list| list.iter().map(|entry| entry.get_ref().as_str()).collect::<Option<Vec<_>>>());
+            let list = value.as_array().and_then(|list| {
+                list.iter()
+                    .map(|entry| entry.get_ref().as_str())
+                    .collect::<Option<Vec<_>>>()
+            });
             let list = list.ok_or_else(|| wrong("a list of texts", "[\"needs sign-off\"]"))?;
             Ok(list
                 .iter()
@@ -144,20 +170,32 @@ impl Settings {
                 .collect::<Vec<_>>())
         };
         match key {
-            "auto.command" if project_root.is_some() => self.project_brief_command = Some(string()?),
+            "auto.command" if project_root.is_some() => {
+                self.project_brief_command = Some(string()?)
+            }
             "auto.command" => self.brief_command = Some(string()?),
             "auto.model" => self.brief_model = string()?,
             "auto.prompt" => {
-                let path = project_root.or(file.parent()).unwrap_or(file).join(string()?);
+                let path = project_root
+                    .or(file.parent())
+                    .unwrap_or(file)
+                    .join(string()?);
                 project_root.map_or(Ok(()), |root| files::ensure_inside(root, &path))?;
                 self.brief_prompt = Some(path);
             }
             "auto.threshold" => {
-                let percent = value.as_str().and_then(|share| share.trim().strip_suffix('%')?.trim().parse().ok());
+                let percent = value
+                    .as_str()
+                    .and_then(|share| share.trim().strip_suffix('%')?.trim().parse().ok());
                 self.threshold = match (percent, number()) {
                     (Some(share @ 1..=100), _) => Some(Threshold::Percent(share)),
                     (None, Ok(tokens)) => (tokens > 0).then_some(Threshold::Tokens(tokens)),
-                    _ => return Err(wrong("tokens or a share of the window", "160000 or \"75%\"")),
+                    _ => {
+                        return Err(wrong(
+                            "tokens or a share of the window",
+                            "160000 or \"75%\"",
+                        ));
+                    }
                 };
             }
             "auto.timeout_seconds" => self.brief_timeout = number()?,
@@ -167,11 +205,17 @@ impl Settings {
             "drift.red_files" => self.red_files = number()?,
             "drift.red_sessions" => self.red_sessions = number()?,
             "hooks.commit_reminder" => {
-                self.commit_reminder = value.as_bool().ok_or_else(|| wrong("true or false", "true"))?
+                self.commit_reminder = value
+                    .as_bool()
+                    .ok_or_else(|| wrong("true or false", "true"))?
             }
             "snapshot.max_file_mib" => self.snapshot_max_mib = number()?,
             "verify.timeout_seconds" => self.verify_timeout = number()?,
-            _ => return Err(Error::new(format!("unknown setting `{key}`")).hint(text::suggest(key, KEYS))),
+            _ => {
+                return Err(
+                    Error::new(format!("unknown setting `{key}`")).hint(text::suggest(key, KEYS))
+                );
+            }
         }
         Ok(())
     }

@@ -36,8 +36,14 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
         return line;
     }
     let cut: String = line.chars().take(limit.saturating_sub(1)).collect();
-    let end = cut.rfind(' ').filter(|space| *space > cut.len() * 2 / 3).unwrap_or(cut.len());
-    format!("{}…", cut[..end].trim_end_matches([',', ';', ':', ' ', '—', '-']))
+    let end = cut
+        .rfind(' ')
+        .filter(|space| *space > cut.len() * 2 / 3)
+        .unwrap_or(cut.len());
+    format!(
+        "{}…",
+        cut[..end].trim_end_matches([',', ';', ':', ' ', '—', '-'])
+    )
 }
 
 /// Markdown emphasis and code marks removed.
@@ -85,8 +91,13 @@ pub(crate) fn short_id(text: &str, taken: impl Fn(&str) -> bool) -> String {
 
 /// The known word that `typed` was probably meant to be.
 pub(crate) fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
-    let scored = known.iter().map(|word| (strsim::jaro_winkler(typed, word), *word));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
+    let scored = known
+        .iter()
+        .map(|word| (strsim::jaro_winkler(typed, word), *word));
+    scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, word)| word)
 }
 
 pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
@@ -107,7 +118,10 @@ pub(crate) struct Phrases(String);
 impl Phrases {
     pub fn of(text: &str) -> Self {
         let mut words = String::with_capacity(text.len() + 2) + " ";
-        for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        for word in text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+        {
             words.push_str(&word.to_lowercase());
             words.push(' ');
         }
@@ -115,7 +129,12 @@ impl Phrases {
     }
 
     pub fn has(&self, phrases: &[&str]) -> bool {
-        let mut starts = self.0.bytes().enumerate().filter(|(_, byte)| *byte == b' ').map(|(at, _)| at + 1);
+        let mut starts = self
+            .0
+            .bytes()
+            .enumerate()
+            .filter(|(_, byte)| *byte == b' ')
+            .map(|(at, _)| at + 1);
         starts.any(|at| self.has_at(at, phrases))
     }
 
@@ -129,7 +148,9 @@ impl Phrases {
 
     fn has_at(&self, at: usize, phrases: &[&str]) -> bool {
         let rest = &self.0.as_bytes()[at..];
-        phrases.iter().any(|phrase| rest.get(phrase.len()) == Some(&b' ') && rest.starts_with(phrase.as_bytes()))
+        phrases.iter().any(|phrase| {
+            rest.get(phrase.len()) == Some(&b' ') && rest.starts_with(phrase.as_bytes())
+        })
     }
 }
 
@@ -140,10 +161,16 @@ pub(crate) fn say_the_same(a: &str, b: &str) -> bool {
         return true;
     }
     fn telling(text: &Phrases) -> HashSet<&str> {
-        let is_telling = |word: &&str| word.len() > 2 || word.bytes().any(|byte| byte.is_ascii_digit());
+        let is_telling =
+            |word: &&str| word.len() > 2 || word.bytes().any(|byte| byte.is_ascii_digit());
         text.words()
             .filter(is_telling)
-            .filter(|word| !matches!(*word, "task" | "phase" | "plan" | "with" | "the" | "and" | "for" | "has" | "are"))
+            .filter(|word| {
+                !matches!(
+                    *word,
+                    "task" | "phase" | "plan" | "with" | "the" | "and" | "for" | "has" | "are"
+                )
+            })
             .collect()
     }
     let (a, b) = (telling(&a), telling(&b));
@@ -155,18 +182,20 @@ pub(crate) fn say_the_same(a: &str, b: &str) -> bool {
 pub(crate) fn says_none(text: &str) -> bool {
     let words = Phrases::of(text);
     let denies = words.starts_with(&["no"])
-        && words
-            .words()
-            .take(4)
-            .any(|word| word.starts_with("blocker") || matches!(word, "concerns" | "todos" | "items"));
+        && words.words().take(4).any(|word| {
+            word.starts_with("blocker") || matches!(word, "concerns" | "todos" | "items")
+        });
     words.words().next().is_none()
         || denies
-        || (words.starts_with(&["none", "nothing", "n a", "无", "暂无"]) && !words.starts_with(&["none of"]))
+        || (words.starts_with(&["none", "nothing", "n a", "无", "暂无"])
+            && !words.starts_with(&["none of"]))
 }
 
 /// A word as a POSIX shell reads it back.
 pub(crate) fn shell_word(text: &str) -> String {
-    shlex::try_quote(&text.replace('\0', "")).map(|quoted| quoted.into_owned()).unwrap_or_default()
+    shlex::try_quote(&text.replace('\0', ""))
+        .map(|quoted| quoted.into_owned())
+        .unwrap_or_default()
 }
 
 /// A path as part of a URL.

@@ -12,14 +12,18 @@ use std::path::Path;
 pub(crate) const DAY: i64 = 86_400;
 
 /// An RFC 3339 time in UTC.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Time(#[schemars(with = "String")] Timestamp);
 
 impl Time {
     /// The clock, or `GSD_NOW` where a run has to be reproducible.
     pub fn now() -> Self {
-        let fixed = std::env::var("GSD_NOW").ok().and_then(|text| Self::parse(&text));
+        let fixed = std::env::var("GSD_NOW")
+            .ok()
+            .and_then(|text| Self::parse(&text));
         fixed.unwrap_or_else(|| Self::from_millis(Timestamp::now().as_millisecond()))
     }
 
@@ -30,11 +34,19 @@ impl Time {
             return Some(Self(exact));
         }
         let spelt = || {
-            ["%Y/%m/%d", "%Y.%m.%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%d-%b-%Y"]
-                .iter()
-                .find_map(|format| Date::strptime(format, text).ok())
-                .filter(|date| date.year() > 1900)
-                .map(DateTime::from)
+            [
+                "%Y/%m/%d",
+                "%Y.%m.%d",
+                "%B %d, %Y",
+                "%b %d, %Y",
+                "%d %B %Y",
+                "%d %b %Y",
+                "%d-%b-%Y",
+            ]
+            .iter()
+            .find_map(|format| Date::strptime(format, text).ok())
+            .filter(|date| date.year() > 1900)
+            .map(DateTime::from)
         };
         let civil = text.parse::<DateTime>().ok().or_else(spelt)?;
         TimeZone::UTC.to_timestamp(civil).ok().map(Self)
@@ -43,11 +55,15 @@ impl Time {
     /// The time that a text starts with, as in `2026-03-04 — finished the plan`.
     pub fn leading(text: &str) -> Option<Self> {
         let first = text.split_whitespace().next()?;
-        Self::parse(first).or_else(|| Self::parse(first.get(..10)?)).or_else(|| Self::parse(text))
+        Self::parse(first)
+            .or_else(|| Self::parse(first.get(..10)?))
+            .or_else(|| Self::parse(text))
     }
 
     pub fn modified(path: &Path) -> Option<Self> {
-        Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok().map(Self)
+        Timestamp::try_from(path.metadata().ok()?.modified().ok()?)
+            .ok()
+            .map(Self)
     }
 
     pub fn from_millis(millis: i64) -> Self {

@@ -27,7 +27,13 @@ fn record_name(folder: &str, command: &str) -> String {
 
 pub(crate) fn approve(project: &Project, commands: &[String]) -> Result<()> {
     commands.iter().try_for_each(|command| {
-        project.local.save(&record_name("approved", command), &Approval { command: command.clone() }, Durability::Fast)
+        project.local.save(
+            &record_name("approved", command),
+            &Approval {
+                command: command.clone(),
+            },
+            Durability::Fast,
+        )
     })
 }
 
@@ -39,7 +45,9 @@ pub(crate) fn is_approved(project: &Project, command: &str) -> bool {
 }
 
 pub(crate) fn remember(project: &Project, command: &str, run: &Run) -> Result<()> {
-    project.local.save(&record_name("verified", command), run, Durability::Fast)
+    project
+        .local
+        .save(&record_name("verified", command), run, Durability::Fast)
 }
 
 pub(crate) fn last_run(project: &Project, command: &str) -> Option<Run> {

@@ -39,8 +39,13 @@ pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
     let mut comments = Vec::new();
     let mut after_plain_value_on = None;
     for (seen, step) in Parser::new_from_str(source).enumerate() {
-        let (event, span) = step
-            .map_err(|cause| syntax_error(source, &cause.kind().to_string(), cause.marker().line() + first_line - 1))?;
+        let (event, span) = step.map_err(|cause| {
+            syntax_error(
+                source,
+                &cause.kind().to_string(),
+                cause.marker().line() + first_line - 1,
+            )
+        })?;
         let line = span.start.line() + first_line - 1;
         if open.len() > MAX_DEPTH || seen > MAX_NODES {
             return Err(too_complex(line));
@@ -50,10 +55,18 @@ pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
             Event::Scalar { value, style, .. } => {
                 let quoted = !matches!(style, ScalarStyle::Plain { .. });
                 let is_null = !quoted && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
-                after_plain_value_on = (!quoted && !is_null).then_some(span.end.line() + first_line - 1);
+                after_plain_value_on =
+                    (!quoted && !is_null).then_some(span.end.line() + first_line - 1);
                 Node {
                     line,
-                    value: if is_null { Value::Null } else { Value::Scalar { text: value.into_owned(), quoted } },
+                    value: if is_null {
+                        Value::Null
+                    } else {
+                        Value::Scalar {
+                            text: value.into_owned(),
+                            quoted,
+                        }
+                    },
                 }
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {
@@ -61,16 +74,29 @@ pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some((line, children)) = open.pop() else { break };
+                let Some((line, children)) = open.pop() else {
+                    break;
+                };
                 let is_list = matches!(event, Event::SequenceEnd { .. });
-                Node { line, value: if is_list { Value::List(children) } else { Value::Map(pair_up(children)?) } }
+                Node {
+                    line,
+                    value: if is_list {
+                        Value::List(children)
+                    } else {
+                        Value::Map(pair_up(children)?)
+                    },
+                }
             }
             Event::Comment { value, .. } => {
-                let last = open.last_mut().and_then(|(_, nodes)| nodes.last_mut()).map(|node| &mut node.value);
+                let last = open
+                    .last_mut()
+                    .and_then(|(_, nodes)| nodes.last_mut())
+                    .map(|node| &mut node.value);
                 match last {
                     // Whoever types `item: fix #12` means the issue number, not a comment.
                     Some(Value::Scalar { text, .. })
-                        if follows_plain_value && value.starts_with(|c: char| c.is_ascii_digit()) =>
+                        if follows_plain_value
+                            && value.starts_with(|c: char| c.is_ascii_digit()) =>
                     {
                         *text = format!("{text} #{}", value.trim_end());
                     }
@@ -79,9 +105,11 @@ pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
                 continue;
             }
             Event::Alias { .. } => {
-                return Err(Error::limit("YAML aliases (`*name`) are past the limit: none are allowed")
-                    .at_line(line)
-                    .hint("write the value out"));
+                return Err(Error::limit(
+                    "YAML aliases (`*name`) are past the limit: none are allowed",
+                )
+                .at_line(line)
+                .hint("write the value out"));
             }
             _ => continue,
         };
@@ -89,20 +117,29 @@ pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
             siblings.push(node);
         }
     }
-    let mut roots = open.pop().into_iter().flat_map(|(_, roots)| roots).filter(|root| root.value != Value::Null);
-    let root = roots.next().unwrap_or(Node { line: first_line, value: Value::Null });
+    let mut roots = open
+        .pop()
+        .into_iter()
+        .flat_map(|(_, roots)| roots)
+        .filter(|root| root.value != Value::Null);
+    let root = roots.next().unwrap_or(Node {
+        line: first_line,
+        value: Value::Null,
+    });
     match roots.next() {
-        Some(second) => {
-            Err(Error::new("a second YAML document starts here").at_line(second.line).hint("remove the `---` above it"))
-        }
+        Some(second) => Err(Error::new("a second YAML document starts here")
+            .at_line(second.line)
+            .hint("remove the `---` above it")),
         None => Ok(Document { root, comments }),
     }
 }
 
 fn too_complex(line: usize) -> Error {
-    Error::limit(format!("the YAML is past the limit of {MAX_DEPTH} levels or {MAX_NODES} values"))
-        .at_line(line)
-        .hint("flatten or shorten it")
+    Error::limit(format!(
+        "the YAML is past the limit of {MAX_DEPTH} levels or {MAX_NODES} values"
+    ))
+    .at_line(line)
+    .hint("flatten or shorten it")
 }
 
 fn syntax_error(source: &str, cause: &str, line: usize) -> Error {
@@ -113,7 +150,9 @@ fn syntax_error(source: &str, cause: &str, line: usize) -> Error {
         true => "replace the no-break spaces, which text copied from a web page has, by plain ones",
         false => "check the indentation, and put quotes around text that holds `: `",
     };
-    Error::new(format!("not valid YAML: {cause}")).at_line(line).hint(hint)
+    Error::new(format!("not valid YAML: {cause}"))
+        .at_line(line)
+        .hint(hint)
 }
 
 fn pair_up(children: Vec<Node>) -> Result<Vec<Field>> {
@@ -122,11 +161,16 @@ fn pair_up(children: Vec<Node>) -> Result<Vec<Field>> {
     while let (Some(key), Some(node)) = (children.next(), children.next()) {
         let line = key.line;
         let Value::Scalar { text: key, .. } = key.value else {
-            return Err(Error::new("this key is not plain text").at_line(line).hint("put quotes around it"));
+            return Err(Error::new("this key is not plain text")
+                .at_line(line)
+                .hint("put quotes around it"));
         };
         fields.push(Field { key, line, node });
     }
-    let mut keys: Vec<(&str, usize)> = fields.iter().map(|field| (field.key.as_str(), field.line)).collect();
+    let mut keys: Vec<(&str, usize)> = fields
+        .iter()
+        .map(|field| (field.key.as_str(), field.line))
+        .collect();
     keys.sort_unstable();
     if let Some(pair) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         let (key, line) = pair[1];
@@ -153,12 +197,19 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.fields().iter().find(|field| field.key.eq_ignore_ascii_case(key)).map(|field| &field.node)
+        self.fields()
+            .iter()
+            .find(|field| field.key.eq_ignore_ascii_case(key))
+            .map(|field| &field.node)
     }
 
     /// The first of these keys that holds text.
     pub fn text_of(&self, keys: &[&str]) -> Option<&str> {
-        keys.iter().find_map(|key| self.get(key)?.as_str().filter(|text| !text.trim().is_empty()))
+        keys.iter().find_map(|key| {
+            self.get(key)?
+                .as_str()
+                .filter(|text| !text.trim().is_empty())
+        })
     }
 
     /// A list's entries; a lone value counts as a list of one.
@@ -176,9 +227,10 @@ impl Node {
             Value::Null => Vec::new(),
             Value::Scalar { text, .. } => vec![text.clone()],
             Value::List(entries) => entries.iter().map(Node::flattened).collect(),
-            Value::Map(fields) => {
-                fields.iter().map(|field| format!("{}: {}", field.key, field.node.flattened())).collect()
-            }
+            Value::Map(fields) => fields
+                .iter()
+                .map(|field| format!("{}: {}", field.key, field.node.flattened()))
+                .collect(),
         };
         parts.join("; ")
     }
@@ -186,7 +238,9 @@ impl Node {
 
 impl Field {
     fn expected(&self, what: &str, mend: &str) -> Error {
-        Error::new(format!("`{}` must be {what}", self.key)).at_line(self.line).hint(mend)
+        Error::new(format!("`{}` must be {what}", self.key))
+            .at_line(self.line)
+            .hint(mend)
     }
 
     pub fn text(&self) -> Result<Option<String>> {
@@ -218,7 +272,10 @@ impl Field {
 
     pub fn number<T: std::str::FromStr>(&self) -> Result<Option<T>> {
         let read = |text: String| {
-            text.trim().trim_end_matches(".0").parse().map_err(|_| self.expected("a whole number", "write digits only"))
+            text.trim()
+                .trim_end_matches(".0")
+                .parse()
+                .map_err(|_| self.expected("a whole number", "write digits only"))
         };
         self.text()?.map(read).transpose()
     }
@@ -232,10 +289,12 @@ impl Serialize for Node {
             Value::Map(fields) => serialize_fields(fields, out),
             Value::Scalar { text, quoted } => {
                 // A bare value keeps its type only where that keeps its spelling too.
-                let typed = serde_json::from_str::<serde_json::Value>(text).ok().filter(|value| {
-                    let spelling = value.to_string();
-                    !quoted && (value.is_number() || value.is_boolean()) && spelling == *text
-                });
+                let typed = serde_json::from_str::<serde_json::Value>(text)
+                    .ok()
+                    .filter(|value| {
+                        let spelling = value.to_string();
+                        !quoted && (value.is_number() || value.is_boolean()) && spelling == *text
+                    });
                 match typed {
                     Some(value) => value.serialize(out),
                     None => out.serialize_str(text),
@@ -245,13 +304,17 @@ impl Serialize for Node {
     }
 }
 
-pub(crate) fn serialize_fields<S: Serializer>(fields: &[Field], out: S) -> std::result::Result<S::Ok, S::Error> {
+pub(crate) fn serialize_fields<S: Serializer>(
+    fields: &[Field],
+    out: S,
+) -> std::result::Result<S::Ok, S::Error> {
     out.collect_map(fields.iter().map(|field| (&field.key, &field.node)))
 }
 
 /// Block style with one key a line, so that diffs and merges stay clean.
 pub(crate) fn to_string(value: &impl Serialize) -> Result<String> {
-    let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: false };
+    let options =
+        serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: false };
     serde_saphyr::to_string_with_options(value, options)
         .map_err(|cause| Error::new(format!("cannot write YAML: {cause}")))
 }

@@ -56,22 +56,34 @@ fn tokens_in(content: &Value) -> u64 {
         Value::String(text) => text.len() as u64 / BYTES_PER_TOKEN,
         Value::Array(blocks) => blocks.iter().map(tokens_in).sum(),
         block if block["type"] == "image" => IMAGE_TOKENS,
-        Value::Object(block) => ["text", "content"].iter().filter_map(|key| block.get(*key)).map(tokens_in).sum(),
+        Value::Object(block) => ["text", "content"]
+            .iter()
+            .filter_map(|key| block.get(*key))
+            .map(tokens_in)
+            .sum(),
         _ => 0,
     }
 }
 
 /// What a call that is about to run may add.
 pub(super) fn expected_output(payload: &Payload) -> u64 {
-    let Some(file) = payload.text("/tool_input/file_path") else { return OTHER_CALL_TOKENS };
+    let Some(file) = payload.text("/tool_input/file_path") else {
+        return OTHER_CALL_TOKENS;
+    };
     if !matches!(payload.text("/tool_name"), Some("Read" | "read_file")) {
         return 100;
     }
-    let by_size =
-        payload.cwd().unwrap_or_default().join(file).metadata().map_or(0, |metadata| metadata.len() / BYTES_PER_TOKEN);
-    by_size
-        .min(MAX_READ_TOKENS)
-        .min(payload.number("/tool_input/limit").map_or(u64::MAX, |lines| lines.saturating_mul(40)))
+    let by_size = payload
+        .cwd()
+        .unwrap_or_default()
+        .join(file)
+        .metadata()
+        .map_or(0, |metadata| metadata.len() / BYTES_PER_TOKEN);
+    by_size.min(MAX_READ_TOKENS).min(
+        payload
+            .number("/tool_input/limit")
+            .map_or(u64::MAX, |lines| lines.saturating_mul(40)),
+    )
 }
 
 /// `None` before the first reply, right after a compaction, and for a transcript of unknown form.
@@ -88,7 +100,10 @@ pub(super) fn measure(path: &Path) -> Option<Size> {
         read_at(&mut file, start, window)?;
         let starts = memchr::memrchr_iter(b'\n', window).map(|newline| start + newline as u64 + 1);
         for row_start in starts.chain((start == 0).then_some(0)) {
-            let row = read_row(&mut file, row_start..std::mem::replace(&mut row_end, row_start));
+            let row = read_row(
+                &mut file,
+                row_start..std::mem::replace(&mut row_end, row_start),
+            );
             let Some(row) = row else { continue };
             if row.subtype != "compact_boundary" {
                 size.take(&row);
@@ -103,7 +118,9 @@ pub(super) fn measure(path: &Path) -> Option<Size> {
 
 /// The size at the session's first reply. The hooks of its first calls may have run before that was written.
 pub(super) fn at_first_reply(path: &Path) -> Option<u64> {
-    let rows = BufReader::new(File::open(path).ok()?.take(MAX_READ_BYTES)).split(b'\n').map_while(Result::ok);
+    let rows = BufReader::new(File::open(path).ok()?.take(MAX_READ_BYTES))
+        .split(b'\n')
+        .map_while(Result::ok);
     let mut size = Size::default();
     rows.filter(|row| !is_bookkeeping(row)).find_map(|row| {
         size.take(&serde_json::from_slice(&row).ok()?);
@@ -112,7 +129,9 @@ pub(super) fn at_first_reply(path: &Path) -> Option<u64> {
 }
 
 fn read_at(file: &mut File, offset: u64, buffer: &mut [u8]) -> Option<()> {
-    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).ok()
+    file.seek(SeekFrom::Start(offset))
+        .and_then(|_| file.read_exact(buffer))
+        .ok()
 }
 
 /// `None` for bookkeeping, and for a row that is still being written.
@@ -128,17 +147,26 @@ fn read_row(file: &mut File, place: Range<u64>) -> Option<Row> {
 impl Size {
     /// As the Claude Code mod reports it, which is 0 before the first reply.
     pub fn reported(tokens: u64, window: Option<u64>) -> Option<Self> {
-        (tokens > 0).then(|| Self { measured: tokens, window, replies: vec![String::new()], ..Self::default() })
+        (tokens > 0).then(|| Self {
+            measured: tokens,
+            window,
+            replies: vec![String::new()],
+            ..Self::default()
+        })
     }
 
     /// Within one reply no call is answered twice, so this is an earlier reply whatever its id.
     fn has_repeated_call(&self) -> bool {
-        self.answered.split_last().is_some_and(|(last, others)| others.contains(last))
+        self.answered
+            .split_last()
+            .is_some_and(|(last, others)| others.contains(last))
     }
 
     fn take(&mut self, row: &Row) {
         let sum = |usage: &Value, keys: &[&str]| {
-            keys.iter().filter_map(|key| usage[*key].as_u64()).fold(0, u64::saturating_add)
+            keys.iter()
+                .filter_map(|key| usage[*key].as_u64())
+                .fold(0, u64::saturating_add)
         };
         let is_after_last_reply = self.replies.is_empty();
         let (id, used) = match row.r#type.as_str() {
@@ -147,16 +175,33 @@ impl Size {
                 &row.message["id"],
                 sum(
                     &row.message["usage"],
-                    &["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"],
+                    &[
+                        "input_tokens",
+                        "cache_creation_input_tokens",
+                        "cache_read_input_tokens",
+                        "output_tokens",
+                    ],
                 ),
             ),
             "gemini" => (&row.timestamp, sum(&row.tokens, &["input", "output"])),
             "event_msg" => {
-                self.window = self.window.or(row.payload["info"]["model_context_window"].as_u64());
-                (&row.timestamp, sum(&row.payload["info"]["last_token_usage"], &["input_tokens", "output_tokens"]))
+                self.window = self
+                    .window
+                    .or(row.payload["info"]["model_context_window"].as_u64());
+                (
+                    &row.timestamp,
+                    sum(
+                        &row.payload["info"]["last_token_usage"],
+                        &["input_tokens", "output_tokens"],
+                    ),
+                )
             }
             _ => {
-                let content = if row.message.is_null() { &row.payload["output"] } else { &row.message["content"] };
+                let content = if row.message.is_null() {
+                    &row.payload["output"]
+                } else {
+                    &row.message["content"]
+                };
                 self.in_between += tokens_in(content);
                 let ids = content
                     .as_array()
@@ -164,14 +209,24 @@ impl Size {
                     .flatten()
                     .map(|block| &block["tool_use_id"])
                     .chain((!content.is_null()).then_some(&row.payload["call_id"]));
-                return self.answered.extend(ids.filter_map(Value::as_str).map(str::to_owned));
+                return self
+                    .answered
+                    .extend(ids.filter_map(Value::as_str).map(str::to_owned));
             }
         };
         // One reply is written as several rows, each with the same id and input.
-        let input = used - row.message["usage"]["output_tokens"].as_u64().unwrap_or(0).min(used);
+        let input = used
+            - row.message["usage"]["output_tokens"]
+                .as_u64()
+                .unwrap_or(0)
+                .min(used);
         let id = format!("{} {input}", id.as_str().unwrap_or_default());
         if used > 0 && (self.replies.last() != Some(&id) || self.has_repeated_call()) {
-            self.measured = if is_after_last_reply { used } else { self.measured };
+            self.measured = if is_after_last_reply {
+                used
+            } else {
+                self.measured
+            };
             self.replies.push(id);
         }
         if used > 0 && self.replies.len() == 1 {

@@ -36,7 +36,10 @@ pub(super) struct Digest {
 }
 
 fn safe(text: &str, limit: usize) -> String {
-    shorten(&secrets::mask_transcript(&text[..text.floor_char_boundary(limit * 4 + MASK_MARGIN)]), limit)
+    shorten(
+        &secrets::mask_transcript(&text[..text.floor_char_boundary(limit * 4 + MASK_MARGIN)]),
+        limit,
+    )
 }
 
 fn remember(list: &mut Vec<String>, entry: String) {
@@ -48,10 +51,17 @@ fn remember(list: &mut Vec<String>, entry: String) {
 /// Whether a shell command does nothing but run `gsd`.
 pub(super) fn is_gsd_command(command: &str) -> bool {
     let line = command.trim_start().lines().next().unwrap_or_default();
-    let line = line.strip_prefix("cd ").and_then(|rest| rest.split_once("&&")).map_or(line, |(_, rest)| rest);
-    let words = shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect());
-    let is_joint = |word: &String| !word.contains(' ') && (word.contains([';', '|']) || word.contains("&&"));
-    let runs_gsd = words.first().is_some_and(|program| process::is_gsd(program));
+    let line = line
+        .strip_prefix("cd ")
+        .and_then(|rest| rest.split_once("&&"))
+        .map_or(line, |(_, rest)| rest);
+    let words =
+        shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect());
+    let is_joint =
+        |word: &String| !word.contains(' ') && (word.contains([';', '|']) || word.contains("&&"));
+    let runs_gsd = words
+        .first()
+        .is_some_and(|program| process::is_gsd(program));
     runs_gsd && !words.iter().any(is_joint)
 }
 
@@ -59,9 +69,9 @@ impl Digest {
     /// Empty when the agent has written no transcript yet.
     pub fn of(payload: &Payload) -> Result<Self> {
         let mut digest = Self::default();
-        payload
-            .transcript()
-            .map_or(Ok(()), |path| transcript::read(path, |happening, at| digest.take(happening, at)))?;
+        payload.transcript().map_or(Ok(()), |path| {
+            transcript::read(path, |happening, at| digest.take(happening, at))
+        })?;
         Ok(digest)
     }
 
@@ -98,20 +108,54 @@ impl Digest {
     }
 
     fn take_run(&mut self, run: &ToolRun, at: Time) {
-        let ToolRun { tool, input, output, exit_code, failed, .. } = run;
-        let keys = ["command", "file_path", "notebook_path", "pattern", "subject", "description"];
-        let subject = safe(keys.into_iter().find_map(|key| input[key].as_str()).unwrap_or_default(), 200);
-        self.tell(format!("TOOL {tool}: {subject} → {}{}", if *failed { "FAILED: " } else { "" }, safe(output, 300)));
-        match input["command"].as_str().filter(|command| is_gsd_command(command)) {
-            Some(command) if !failed && command.contains(" pause") && !command.contains("--dry-run") => {
+        let ToolRun {
+            tool,
+            input,
+            output,
+            exit_code,
+            failed,
+            ..
+        } = run;
+        let keys = [
+            "command",
+            "file_path",
+            "notebook_path",
+            "pattern",
+            "subject",
+            "description",
+        ];
+        let subject = safe(
+            keys.into_iter()
+                .find_map(|key| input[key].as_str())
+                .unwrap_or_default(),
+            200,
+        );
+        self.tell(format!(
+            "TOOL {tool}: {subject} → {}{}",
+            if *failed { "FAILED: " } else { "" },
+            safe(output, 300)
+        ));
+        match input["command"]
+            .as_str()
+            .filter(|command| is_gsd_command(command))
+        {
+            Some(command)
+                if !failed && command.contains(" pause") && !command.contains("--dry-run") =>
+            {
                 self.last_activity = None
             }
             None if !failed || exit_code.is_some() => self.last_activity = Some(at),
             _ => {}
         }
         if input["command"].is_string() && (!failed || exit_code.is_some()) {
-            self.failed.retain(|known| known.rsplit_once(" (exit").is_none_or(|(command, _)| command != subject));
-            exit_code.iter().for_each(|code| remember(&mut self.failed, format!("{subject} (exit {code})")));
+            self.failed.retain(|known| {
+                known
+                    .rsplit_once(" (exit")
+                    .is_none_or(|(command, _)| command != subject)
+            });
+            exit_code
+                .iter()
+                .for_each(|code| remember(&mut self.failed, format!("{subject} (exit {code})")));
             self.note_issues(&subject);
         }
         if !failed {
@@ -119,12 +163,28 @@ impl Digest {
         }
     }
 
-    fn take_effects(&mut self, ToolRun { tool, input, output, detail, .. }: &ToolRun, subject: String) {
+    fn take_effects(
+        &mut self,
+        ToolRun {
+            tool,
+            input,
+            output,
+            detail,
+            ..
+        }: &ToolRun,
+        subject: String,
+    ) {
         let field = |key: &str| input[key].as_str();
-        self.jobs.extend(detail["backgroundTaskId"].as_str().map(|id| (id.to_owned(), subject.clone())));
+        self.jobs.extend(
+            detail["backgroundTaskId"]
+                .as_str()
+                .map(|id| (id.to_owned(), subject.clone())),
+        );
         if let Some(sha) = detail["gitOperation"]["commit"]["sha"].as_str() {
-            let title =
-                output.lines().find_map(|line| line.split_once(&format!("{sha}] "))).map_or("", |(_, title)| title);
+            let title = output
+                .lines()
+                .find_map(|line| line.split_once(&format!("{sha}] ")))
+                .map_or("", |(_, title)| title);
             remember(&mut self.commits, safe(&format!("{sha} {title}"), 100));
         }
         match tool.as_str() {
@@ -132,28 +192,46 @@ impl Digest {
                 remember(&mut self.edited, subject)
             }
             "TodoWrite" => {
-                let open = input["todos"].as_array().into_iter().flatten().filter(|todo| todo["status"] != "completed");
-                self.todos =
-                    open.map(|todo| (String::new(), safe(todo["content"].as_str().unwrap_or_default(), 200))).collect();
+                let open = input["todos"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter(|todo| todo["status"] != "completed");
+                self.todos = open
+                    .map(|todo| {
+                        (
+                            String::new(),
+                            safe(todo["content"].as_str().unwrap_or_default(), 200),
+                        )
+                    })
+                    .collect();
             }
-            "TaskCreate" => self.todos.push((detail["task"]["id"].as_str().unwrap_or_default().to_owned(), subject)),
-            "TaskUpdate" if matches!(field("status"), Some("completed" | "deleted")) => {
-                self.todos.retain(|(id, _)| Some(id.as_str()) != field("taskId"))
-            }
-            "TaskStop" | "KillShell" => {
-                self.jobs.retain(|(id, _)| Some(id.as_str()) != field("task_id").or(field("shell_id")))
-            }
+            "TaskCreate" => self.todos.push((
+                detail["task"]["id"].as_str().unwrap_or_default().to_owned(),
+                subject,
+            )),
+            "TaskUpdate" if matches!(field("status"), Some("completed" | "deleted")) => self
+                .todos
+                .retain(|(id, _)| Some(id.as_str()) != field("taskId")),
+            "TaskStop" | "KillShell" => self
+                .jobs
+                .retain(|(id, _)| Some(id.as_str()) != field("task_id").or(field("shell_id"))),
             _ => {}
         }
     }
 
     /// `#12`, `owner/repo#12`, and links to issues and pull requests.
     fn note_issues(&mut self, text: &str) {
-        for word in text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != '#')) {
+        for word in text
+            .split_whitespace()
+            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != '#'))
+        {
             let before = word.trim_end_matches(|c: char| c.is_ascii_digit());
             let is_numbered = (1..6).contains(&(word.len() - before.len()));
             if is_numbered
-                && ["#", "/issues/", "/pull/", "/merge_requests/"].iter().any(|joint| before.ends_with(joint))
+                && ["#", "/issues/", "/pull/", "/merge_requests/"]
+                    .iter()
+                    .any(|joint| before.ends_with(joint))
             {
                 remember(&mut self.issues, word.to_owned());
             }

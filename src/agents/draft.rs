@@ -42,18 +42,32 @@ impl Draft {
             .repo
             .as_ref()
             .filter(|_| session.started.is_some())
-            .and_then(|repo| repo.commits_after(session.head_at_start.as_deref(), 50).ok());
+            .and_then(|repo| {
+                repo.commits_after(session.head_at_start.as_deref(), 50)
+                    .ok()
+            });
         let describe = |commit: &Commit| {
-            format!("{} {}", Commit::short(&commit.id), text::shorten(&secrets::mask_transcript(commit.subject()), 100))
+            format!(
+                "{} {}",
+                Commit::short(&commit.id),
+                text::shorten(&secrets::mask_transcript(commit.subject()), 100)
+            )
         };
-        let texts = |entries: &[(String, String)]| entries.iter().map(|(_, text)| text.clone()).collect::<Vec<_>>();
+        let texts = |entries: &[(String, String)]| {
+            entries
+                .iter()
+                .map(|(_, text)| text.clone())
+                .collect::<Vec<_>>()
+        };
         Self {
             session: call.session.to_owned(),
             at: project.now,
             branch: project.branch().map(str::to_owned),
             last_request: digest.requests.back().cloned(),
-            commits: by_git
-                .map_or_else(|| digest.commits.clone(), |commits| commits.iter().rev().map(describe).collect()),
+            commits: by_git.map_or_else(
+                || digest.commits.clone(),
+                |commits| commits.iter().rev().map(describe).collect(),
+            ),
             uncommitted: project
                 .dirty()
                 .unwrap_or_default()
@@ -61,9 +75,16 @@ impl Draft {
                 .take(1_000)
                 .map(|change| change.path.clone())
                 .collect(),
-            edited: digest.edited.iter().map(|path| project.relative(path.as_ref())).collect(),
+            edited: digest
+                .edited
+                .iter()
+                .map(|path| project.relative(path.as_ref()))
+                .collect(),
             failed_commands: digest.failed.clone(),
-            running_jobs: session.jobs.filter(|jobs| !jobs.is_empty()).unwrap_or_else(|| texts(&digest.jobs)),
+            running_jobs: session
+                .jobs
+                .filter(|jobs| !jobs.is_empty())
+                .unwrap_or_else(|| texts(&digest.jobs)),
             open_todos: texts(&digest.todos),
             issues: digest.issues.clone(),
             drift: None,
@@ -83,31 +104,67 @@ impl Draft {
         ];
         let line = |(name, entries): (&str, &Vec<String>)| {
             let earlier = entries.len().saturating_sub(MAX_LISTED);
-            let more = if earlier > 0 { format!(" (and {earlier} more)") } else { String::new() };
-            (!entries.is_empty()).then(|| text::one_line(&format!("- {name}: {}{more}", entries[earlier..].join("; "))))
+            let more = if earlier > 0 {
+                format!(" (and {earlier} more)")
+            } else {
+                String::new()
+            };
+            (!entries.is_empty()).then(|| {
+                text::one_line(&format!(
+                    "- {name}: {}{more}",
+                    entries[earlier..].join("; ")
+                ))
+            })
         };
         lists.into_iter().filter_map(line).collect()
     }
 
     pub fn to_markdown(&self) -> String {
-        let place = self.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
-        let mut lines = vec![format!("## Draft saved {}{place}", self.at.whole_seconds()), String::new()];
-        lines.push("Facts only. Nobody has said what blocks, what was decided or what comes next.".into());
-        lines.extend(self.last_request.iter().map(|request| format!("- Last request: {request}")));
+        let place = self
+            .branch
+            .as_ref()
+            .map(|branch| format!(" on {branch}"))
+            .unwrap_or_default();
+        let mut lines = vec![
+            format!("## Draft saved {}{place}", self.at.whole_seconds()),
+            String::new(),
+        ];
+        lines.push(
+            "Facts only. Nobody has said what blocks, what was decided or what comes next.".into(),
+        );
+        lines.extend(
+            self.last_request
+                .iter()
+                .map(|request| format!("- Last request: {request}")),
+        );
         lines.extend(self.fact_lines());
-        lines.extend(self.drift.iter().map(|drift| format!("- Since the last pause: {drift}")));
+        lines.extend(
+            self.drift
+                .iter()
+                .map(|drift| format!("- Since the last pause: {drift}")),
+        );
         lines.join("\n") + "\n"
     }
 }
 
 pub(super) fn note_jobs(call: &Call) -> Result<()> {
-    let Some(tasks) = call.payload.get("/background_tasks").and_then(|tasks| tasks.as_array()) else { return Ok(()) };
+    let Some(tasks) = call
+        .payload
+        .get("/background_tasks")
+        .and_then(|tasks| tasks.as_array())
+    else {
+        return Ok(());
+    };
     let running = tasks
         .iter()
         .filter(|task| task["status"] == "running")
         .filter_map(|task| task["command"].as_str().or(task["description"].as_str()));
-    let jobs = running.map(|job| text::shorten(&secrets::mask_transcript(job), 200)).collect();
-    Session::update(call.project, call.session, |session| session.jobs = Some(jobs))
+    let jobs = running
+        .map(|job| text::shorten(&secrets::mask_transcript(job), 200))
+        .collect();
+    Session::update(call.project, call.session, |session| {
+        session.jobs = Some(jobs)
+    })
 }
 
 pub(super) fn save(call: &Call) -> Result<()> {
@@ -118,21 +175,33 @@ pub(super) fn save(call: &Call) -> Result<()> {
     let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
     // A pause by another session, running alongside, knew nothing of this one.
     let is_own = |pause: &drift::Baseline| {
-        pause
-            .session
-            .as_ref()
-            .map_or(session.started.is_some_and(|started| started <= pause.at), |id| id == call.session)
+        pause.session.as_ref().map_or(
+            session.started.is_some_and(|started| started <= pause.at),
+            |id| id == call.session,
+        )
     };
-    let own_pause = drift::baseline(project, &loaded.handoff).filter(is_own).map(|pause| pause.at);
+    let own_pause = drift::baseline(project, &loaded.handoff)
+        .filter(is_own)
+        .map(|pause| pause.at);
     let has_moved_files = match own_pause {
         Some(_) => drift.files > Some(0) || drift.commits > Some(0),
-        None => session.tree_at_start.is_some() && session.tree_at_start != verify::tree_fingerprint(project),
+        None => {
+            session.tree_at_start.is_some()
+                && session.tree_at_start != verify::tree_fingerprint(project)
+        }
     };
     if digest.last_activity <= own_pause && !has_moved_files {
         return Ok(());
     }
-    let draft = Draft { drift: drift.describe(), ..Draft::of(call, &digest) };
-    project.local.save(&format!("{PENDING}/{}.json", slug(call.session)), &draft, Durability::Synced)
+    let draft = Draft {
+        drift: drift.describe(),
+        ..Draft::of(call, &digest)
+    };
+    project.local.save(
+        &format!("{PENDING}/{}.json", slug(call.session)),
+        &draft,
+        Durability::Synced,
+    )
 }
 
 /// Newest first.
@@ -149,10 +218,18 @@ pub(crate) fn retired(project: &Project) -> Vec<Draft> {
 
 pub(crate) fn retire_all(project: &Project) -> Result<()> {
     let folder = project.local.dir.join(RETIRED);
-    for draft in files::list(&project.local.dir.join(PENDING))?.iter().filter(|file| file.name.ends_with(".json")) {
+    for draft in files::list(&project.local.dir.join(PENDING))?
+        .iter()
+        .filter(|file| file.name.ends_with(".json"))
+    {
         files::create_dir(&folder)?;
         let target = folder.join(format!("{}-{}", project.now.millis(), draft.name));
-        std::fs::rename(&draft.path, &target).map_err(|cause| Error::io("move", &draft.path, &cause))?;
+        std::fs::rename(&draft.path, &target)
+            .map_err(|cause| Error::io("move", &draft.path, &cause))?;
     }
-    files::list(&folder)?.iter().rev().skip(KEPT_RETIRED).try_for_each(|old| files::remove(&old.path))
+    files::list(&folder)?
+        .iter()
+        .rev()
+        .skip(KEPT_RETIRED)
+        .try_for_each(|old| files::remove(&old.path))
 }

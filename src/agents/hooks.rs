@@ -36,18 +36,34 @@ pub(crate) fn respond(
     agent: Agent,
     origin: Option<&str>,
 ) -> Result<Option<Value>> {
-    let Some(session) = payload.session() else { return Ok(None) };
-    let agent = if payload.is_cursor() { Agent::Cursor } else { agent };
-    let call = Call { project, payload, session, agent };
+    let Some(session) = payload.session() else {
+        return Ok(None);
+    };
+    let agent = if payload.is_cursor() {
+        Agent::Cursor
+    } else {
+        agent
+    };
+    let call = Call {
+        project,
+        payload,
+        session,
+        agent,
+    };
     let reply = match event {
         Event::Mod => return auto::direct_mod(&call).map(Some),
         Event::SessionStart if is_twin(&call, origin) => Reply::default(),
         Event::SessionStart => restore(&call)?,
-        Event::PostToolUse => Reply { for_model: reminder::after_command(&call)?, ..Reply::default() },
+        Event::PostToolUse => Reply {
+            for_model: reminder::after_command(&call)?,
+            ..Reply::default()
+        },
         _ if payload.is_subagent() => Reply::default(),
         Event::PreToolUse => auto::before_tool(&call)?,
         Event::PreCompact => draft::save(&call).map(|()| Reply::default())?,
-        Event::SessionEnd => auto::before_end(&call).and_then(|()| draft::save(&call)).map(|()| Reply::default())?,
+        Event::SessionEnd => auto::before_end(&call)
+            .and_then(|()| draft::save(&call))
+            .map(|()| Reply::default())?,
         Event::Stop => {
             draft::note_jobs(&call)?;
             auto::after_turn(&call)?
@@ -58,15 +74,17 @@ pub(crate) fn respond(
 
 /// Whether another registration has just answered this. The other hooks are harmless to repeat.
 fn is_twin(call: &Call, origin: Option<&str>) -> bool {
-    let (Some(origin), source, now) = (origin, call.payload.text("/source").unwrap_or_default(), call.project.now)
-    else {
+    let (Some(origin), source, now) = (
+        origin,
+        call.payload.text("/source").unwrap_or_default(),
+        call.project.now,
+    ) else {
         return false;
     };
     let claim = |session: &mut Session| {
-        let is_twin = session
-            .last_start
-            .as_ref()
-            .is_some_and(|(event, by, at)| event == source && by != origin && now.seconds_since(*at) <= TWIN_SECONDS);
+        let is_twin = session.last_start.as_ref().is_some_and(|(event, by, at)| {
+            event == source && by != origin && now.seconds_since(*at) <= TWIN_SECONDS
+        });
         if !is_twin {
             session.last_start = Some((source.to_owned(), origin.to_owned(), now));
         }
@@ -77,10 +95,17 @@ fn is_twin(call: &Call, origin: Option<&str>) -> bool {
 }
 
 fn restore(call: &Call) -> Result<Reply> {
-    let (project, source) = (call.project, call.payload.text("/source").unwrap_or("startup"));
+    let (project, source) = (
+        call.project,
+        call.payload.text("/source").unwrap_or("startup"),
+    );
     project.repo.as_ref().inspect(|repo| repo.start_status());
-    let noted = session::begin(project, call.session, !matches!(source, "resume" | "compact"))
-        .and_then(|()| auto::session_started(call, source));
+    let noted = session::begin(
+        project,
+        call.session,
+        !matches!(source, "resume" | "compact"),
+    )
+    .and_then(|()| auto::session_started(call, source));
     let mut report = match Report::build(project, false) {
         Ok(report) => report,
         Err(error) => {
@@ -90,20 +115,37 @@ fn restore(call: &Call) -> Result<Reply> {
             });
         }
     };
-    report.warnings.extend(noted.err().map(|error| format!("this session is not counted: {error}")));
+    report.warnings.extend(
+        noted
+            .err()
+            .map(|error| format!("this session is not counted: {error}")),
+    );
     let drift = report.drift.describe().filter(|_| report.drift.red);
     if let Some(drift) = &drift {
-        report.warnings.insert(0, format!("{drift} since the pause, so the handoff may be out of date"));
+        report.warnings.insert(
+            0,
+            format!("{drift} since the pause, so the handoff may be out of date"),
+        );
     }
     // A resumed session still has its context.
-    if (report.rows.is_empty() && report.session_note.is_none() && report.prose().is_empty() && drift.is_none())
+    if (report.rows.is_empty()
+        && report.session_note.is_none()
+        && report.prose().is_empty()
+        && drift.is_none())
         || (source == "resume" && drift.is_none())
     {
         return Ok(Reply::default());
     }
-    let counts: Vec<String> =
-        report.open_counts().iter().map(|(priority, count)| format!("{} {count}", priority.mark())).collect();
-    let counts = if counts.is_empty() { "nothing open".into() } else { counts.join("  ") };
+    let counts: Vec<String> = report
+        .open_counts()
+        .iter()
+        .map(|(priority, count)| format!("{} {count}", priority.mark()))
+        .collect();
+    let counts = if counts.is_empty() {
+        "nothing open".into()
+    } else {
+        counts.join("  ")
+    };
     Ok(Reply {
         for_model: Some(markdown::render(&report, Some(CONTEXT_LIMIT))),
         for_user: Some(format!("gsd: {counts} · {}", report.header)),
@@ -114,15 +156,21 @@ fn restore(call: &Call) -> Result<Reply> {
 impl Reply {
     fn for_agent(self, agent: Agent, event: Event) -> Option<Value> {
         if agent == Agent::Cursor {
-            return self.for_model.map(|text| json!({"additional_context": text}));
+            return self
+                .for_model
+                .map(|text| json!({"additional_context": text}));
         }
         let name = agent.event_name(event);
         let mut out = match (self.refusal, self.for_model) {
-            (Some(reason), _) if agent == Agent::Gemini => json!({"decision": "deny", "reason": reason}),
+            (Some(reason), _) if agent == Agent::Gemini => {
+                json!({"decision": "deny", "reason": reason})
+            }
             (Some(reason), _) => {
                 json!({"hookSpecificOutput": {"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": reason}})
             }
-            (None, Some(text)) => json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}),
+            (None, Some(text)) => {
+                json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+            }
             (None, None) => self.for_user.as_ref().map(|_| json!({}))?,
         };
         if let Some(text) = self.for_user {

@@ -31,7 +31,9 @@ pub(crate) enum Event {
 
 impl Event {
     pub fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+        self.to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
     }
 }
 
@@ -163,7 +165,14 @@ impl Agent {
     }
 
     pub fn event_name(self, event: Event) -> &'static str {
-        let events = self.host().hooks.as_ref().map_or(CLAUDE_EVENTS, |hooks| hooks.events);
-        events.iter().find(|(known, _)| *known == event).map_or("", |(_, name)| name)
+        let events = self
+            .host()
+            .hooks
+            .as_ref()
+            .map_or(CLAUDE_EVENTS, |hooks| hooks.events);
+        events
+            .iter()
+            .find(|(known, _)| *known == event)
+            .map_or("", |(_, name)| name)
     }
 }

@@ -15,7 +15,11 @@ pub(super) fn post(project: &Project, notice: &str) -> Result<()> {
     let mut notices = all(project);
     notices.retain(|known| known != notice);
     notices.push(crate::text::one_line(notice));
-    project.local.save(FILE, &&notices[notices.len().saturating_sub(3)..], Durability::Fast)
+    project.local.save(
+        FILE,
+        &&notices[notices.len().saturating_sub(3)..],
+        Durability::Fast,
+    )
 }
 
 pub(crate) fn dismiss(project: &Project) -> Result<()> {

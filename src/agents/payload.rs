@@ -9,7 +9,10 @@ pub(crate) struct Payload(Value);
 
 impl Payload {
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_str(&crate::files::decode(bytes).content).ok().filter(Value::is_object).map(Self)
+        serde_json::from_str(&crate::files::decode(bytes).content)
+            .ok()
+            .filter(Value::is_object)
+            .map(Self)
     }
 
     pub fn get(&self, pointer: &str) -> Option<&Value> {
@@ -25,11 +28,14 @@ impl Payload {
     }
 
     pub fn session(&self) -> Option<&str> {
-        self.text("/session_id").or_else(|| self.text("/conversation_id"))
+        self.text("/session_id")
+            .or_else(|| self.text("/conversation_id"))
     }
 
     pub fn transcript(&self) -> Option<&Path> {
-        self.text("/transcript_path").map(Path::new).filter(|path| path.is_file())
+        self.text("/transcript_path")
+            .map(Path::new)
+            .filter(|path| path.is_file())
     }
 
     pub fn command(&self) -> Option<&str> {
@@ -56,8 +62,19 @@ impl Payload {
     /// The project the agent is in; if it has wandered out of every one, the project it was started in.
     pub fn project(&self, location: &Location) -> Option<Project> {
         let started_in = std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-        let folders =
-            self.cwd().into_iter().chain(started_in).chain(self.cwd().is_none().then(|| location.cwd.clone()));
-        folders.filter_map(|cwd| Project::find(&Location { cwd, ..location.clone() }).ok()).find(Project::is_set_up)
+        let folders = self
+            .cwd()
+            .into_iter()
+            .chain(started_in)
+            .chain(self.cwd().is_none().then(|| location.cwd.clone()));
+        folders
+            .filter_map(|cwd| {
+                Project::find(&Location {
+                    cwd,
+                    ..location.clone()
+                })
+                .ok()
+            })
+            .find(Project::is_set_up)
     }
 }

@@ -14,9 +14,15 @@ const SLACK_SECONDS: i64 = 30;
 
 pub(super) fn after_command(call: &Call) -> Result<Option<String>> {
     let project = call.project;
-    let is_commit = |command: &&str| Phrases::of(command).has(&["commit"]) && project.settings().commit_reminder;
-    let Some(command) = call.payload.command().filter(is_commit) else { return Ok(None) };
-    let Some((repo, commit)) = commit_just_made(call, command) else { return Ok(None) };
+    let is_commit = |command: &&str| {
+        Phrases::of(command).has(&["commit"]) && project.settings().commit_reminder
+    };
+    let Some(command) = call.payload.command().filter(is_commit) else {
+        return Ok(None);
+    };
+    let Some((repo, commit)) = commit_just_made(call, command) else {
+        return Ok(None);
+    };
     let files = repo.touched_by(&commit.id)?;
     let from_project = |path: &String| project.relative(&repo.work_tree.join(path));
     if is_chore(commit.subject()) || files.iter().all(|path| project.owns(&from_project(path))) {
@@ -30,12 +36,21 @@ pub(super) fn after_command(call: &Call) -> Result<Option<String>> {
         }
         announced.insert(0, commit.id.clone());
         announced.truncate(100);
-        project.local.save(ANNOUNCED, &announced, Durability::Fast)?;
+        project
+            .local
+            .save(ANNOUNCED, &announced, Durability::Fast)?;
         let is_first = !std::mem::replace(&mut session.has_committed, true);
         Ok(is_first || body > 200 || files.len() > 3)
     };
-    let folder = repo.work_tree.file_name().unwrap_or_default().to_string_lossy();
-    let (subject, count) = (text::shorten(&crate::secrets::mask(commit.subject()), 200), files.len());
+    let folder = repo
+        .work_tree
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let (subject, count) = (
+        text::shorten(&crate::secrets::mask(commit.subject()), 200),
+        files.len(),
+    );
     Ok(Session::update(project, call.session, announce)??.then(|| {
         format!(
             "Substantive commit detected on {folder}: {subject} ({count} files changed, body {body} chars). \
@@ -47,7 +62,10 @@ pub(super) fn after_command(call: &Call) -> Result<Option<String>> {
 
 /// The payload has no exit code, so git's own record of HEAD is what confirms a commit.
 fn commit_just_made(call: &Call, command: &str) -> Option<(Repo, Commit)> {
-    let cwd = call.payload.cwd().unwrap_or_else(|| call.project.root.clone());
+    let cwd = call
+        .payload
+        .cwd()
+        .unwrap_or_else(|| call.project.root.clone());
     let words = shlex::split(command.lines().next()?).unwrap_or_default();
     let named = words
         .windows(2)
@@ -57,25 +75,45 @@ fn commit_just_made(call: &Call, command: &str) -> Option<(Repo, Commit)> {
     let repo = Repo::around(&work_tree)?;
     let (id, logged, reason) = repo.last_move()?;
     let moved = Time::modified(&repo.git_dir.join("logs/HEAD")).unwrap_or(logged);
-    let took = call.payload.number("/duration_ms").map_or(120, |millis| millis as i64 / 1000);
-    let output = call.payload.get("/tool_response").map(ToString::to_string).unwrap_or_default();
-    let says_failed = ["nothing to commit", "nothing added to commit", "no changes added to commit"]
-        .iter()
-        .any(|words| output.contains(words));
+    let took = call
+        .payload
+        .number("/duration_ms")
+        .map_or(120, |millis| millis as i64 / 1000);
+    let output = call
+        .payload
+        .get("/tool_response")
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let says_failed = [
+        "nothing to commit",
+        "nothing added to commit",
+        "no changes added to commit",
+    ]
+    .iter()
+    .any(|words| output.contains(words));
     // Where the agent names the commit, it must be this one.
-    let is_another =
-        call.payload.text("/tool_response/gitOperation/commit/sha").is_some_and(|sha| !id.starts_with(sha));
+    let is_another = call
+        .payload
+        .text("/tool_response/gitOperation/commit/sha")
+        .is_some_and(|sha| !id.starts_with(sha));
     let is_new_commit = !is_another
         && (reason.starts_with("commit:") || reason.starts_with("commit (initial)"))
         && repo.unfinished_operation().is_none();
-    let commit = repo
-        .commit(&id)
-        .filter(|_| is_new_commit && !says_failed && call.project.now.seconds_since(moved) <= took + SLACK_SECONDS)?;
+    let commit = repo.commit(&id).filter(|_| {
+        is_new_commit
+            && !says_failed
+            && call.project.now.seconds_since(moved) <= took + SLACK_SECONDS
+    })?;
     Some((repo, commit))
 }
 
 fn is_chore(subject: &str) -> bool {
-    let kind = subject.split([':', '(', '!']).next().unwrap_or_default().trim().to_lowercase();
+    let kind = subject
+        .split([':', '(', '!'])
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase();
     ["meta", "docs", "style", "chore"].contains(&kind.as_str())
         || Phrases::of(subject).starts_with(&["fix typo", "fix typos", "fix a typo"])
 }

@@ -37,7 +37,10 @@ pub(crate) fn calling_session() -> Option<String> {
 
 impl Session {
     fn file(project: &Project, id: &str) -> PathBuf {
-        project.local.dir.join(format!("sessions/{}.json", slug(id)))
+        project
+            .local
+            .dir
+            .join(format!("sessions/{}.json", slug(id)))
     }
 
     /// A record that is absent or cannot be read is a session that starts afresh.
@@ -49,11 +52,18 @@ impl Session {
 
     pub fn load(project: &Project, id: &str) -> Self {
         let read = |mut file: File| file.lock_shared().and_then(|()| Self::read(&mut file));
-        File::open(Self::file(project, id)).and_then(read).map(|(session, _)| session).unwrap_or_default()
+        File::open(Self::file(project, id))
+            .and_then(read)
+            .map(|(session, _)| session)
+            .unwrap_or_default()
     }
 
     /// Hooks of one session run in parallel, so each change holds the file's lock. Keep `change` short.
-    pub fn update<T>(project: &Project, id: &str, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
+    pub fn update<T>(
+        project: &Project,
+        id: &str,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T> {
         let path = Self::file(project, id);
         let mut file = files::lock(&path)?;
         let rewrite = || -> io::Result<T> {
@@ -74,16 +84,25 @@ impl Session {
 
 /// Records the start of a session, once however often it is told.
 pub(super) fn begin(project: &Project, id: &str, counts: bool) -> Result<()> {
-    let (head, tree) = (project.head().map(str::to_owned), crate::verify::tree_fingerprint(project));
+    let (head, tree) = (
+        project.head().map(str::to_owned),
+        crate::verify::tree_fingerprint(project),
+    );
     let is_new = Session::update(project, id, |session| {
         let is_new = session.started.is_none();
         if is_new {
-            (session.started, session.head_at_start, session.tree_at_start) = (Some(project.now), head, tree);
+            (
+                session.started,
+                session.head_at_start,
+                session.tree_at_start,
+            ) = (Some(project.now), head, tree);
         }
         is_new
     })?;
     if is_new && counts {
-        project.local.append(STARTS, &project.now.millis().to_string())?;
+        project
+            .local
+            .append(STARTS, &project.now.millis().to_string())?;
         forget_old(project)?;
     }
     Ok(())
@@ -95,11 +114,20 @@ fn starts(project: &Project) -> Option<String> {
 
 fn forget_old(project: &Project) -> Result<()> {
     let log = starts(project).unwrap_or_default();
-    if let Some((cut, _)) = log.rmatch_indices('\n').nth(KEPT_STARTS).filter(|(cut, _)| *cut > log.len() / 2) {
-        files::write_atomic(&project.local.dir.join(STARTS), &log.as_bytes()[cut + 1..], Durability::Fast)?;
+    if let Some((cut, _)) = log
+        .rmatch_indices('\n')
+        .nth(KEPT_STARTS)
+        .filter(|(cut, _)| *cut > log.len() / 2)
+    {
+        files::write_atomic(
+            &project.local.dir.join(STARTS),
+            &log.as_bytes()[cut + 1..],
+            Durability::Fast,
+        )?;
     }
     let is_old = |file: &&files::Entry| {
-        Time::modified(&file.path).is_some_and(|used| project.now.seconds_since(used) > KEPT_DAYS * DAY)
+        Time::modified(&file.path)
+            .is_some_and(|used| project.now.seconds_since(used) > KEPT_DAYS * DAY)
     };
     files::list(&project.local.dir.join("sessions"))?
         .iter()
@@ -112,7 +140,11 @@ pub(crate) fn started_after(project: &Project, pause: Time) -> Option<u64> {
     Some(
         starts(project)?
             .lines()
-            .filter(|start| start.parse::<i64>().is_ok_and(|millis| millis > pause.millis()))
+            .filter(|start| {
+                start
+                    .parse::<i64>()
+                    .is_ok_and(|millis| millis > pause.millis())
+            })
             .count() as u64,
     )
 }

@@ -11,7 +11,15 @@ const PATIENCE: (u32, u32, i64) = (6, 60, 600);
 const NEAR_PERCENT: u64 = 90;
 const TIGHT_PERCENT: u64 = 70;
 const MAX_IDLE_HANDOFFS: u32 = 3;
-const READING_TOOLS: &[&str] = &["Read", "Grep", "Glob", "WebFetch", "WebSearch", "read_file", "read_many_files"];
+const READING_TOOLS: &[&str] = &[
+    "Read",
+    "Grep",
+    "Glob",
+    "WebFetch",
+    "WebSearch",
+    "read_file",
+    "read_many_files",
+];
 
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) enum Stage {
@@ -69,7 +77,11 @@ pub(super) struct Watch {
 }
 
 pub(super) fn thousands(tokens: u64) -> String {
-    if tokens < 1000 { tokens.to_string() } else { format!("{}k", (tokens + 500) / 1000) }
+    if tokens < 1000 {
+        tokens.to_string()
+    } else {
+        format!("{}k", (tokens + 500) / 1000)
+    }
 }
 
 pub(super) struct Reading {
@@ -94,15 +106,23 @@ impl Watch {
         if self.first_size.is_some() || self.seeded_by.is_none() {
             return None;
         }
-        let first = reading.transcript.as_deref().and_then(context_size::at_first_reply);
+        let first = reading
+            .transcript
+            .as_deref()
+            .and_then(context_size::at_first_reply);
         let (first, threshold) = (first.unwrap_or(reading.size.measured), reading.threshold);
         let is_tight = first >= threshold / 100 * TIGHT_PERCENT;
         self.first_size = Some(first);
-        let sizes =
-            format!("a fresh session starts at {} and auto.threshold is {}", thousands(first), thousands(threshold));
+        let sizes = format!(
+            "a fresh session starts at {} and auto.threshold is {}",
+            thousands(first),
+            thousands(threshold)
+        );
         if first >= threshold / 100 * NEAR_PERCENT {
             self.stage = Stage::Off { threshold };
-            return Some(format!("loop guard: {sizes}. Tools run freely; raise auto.threshold"));
+            return Some(format!(
+                "loop guard: {sizes}. Tools run freely; raise auto.threshold"
+            ));
         }
         is_tight.then(|| format!("little room: {sizes}. Raise auto.threshold"))
     }
@@ -117,24 +137,41 @@ impl Watch {
     }
 
     pub fn fresh(&self, seeded_by: Option<Baton>) -> Self {
-        Self { seeded_by, has_mod: self.has_mod, ..Self::default() }
+        Self {
+            seeded_by,
+            has_mod: self.has_mod,
+            ..Self::default()
+        }
     }
 
     pub fn idle_handoffs(&self) -> u32 {
-        self.seeded_by.as_ref().filter(|_| self.work < 3).map_or(0, |baton| baton.idle_handoffs + 1)
+        self.seeded_by
+            .as_ref()
+            .filter(|_| self.work < 3)
+            .map_or(0, |baton| baton.idle_handoffs + 1)
     }
 
     pub fn judge_call(&mut self, call: &Call, reading: &Reading) -> Verdict {
-        let (Reading { size, threshold, .. }, now) = (reading, call.project.now);
+        let (
+            Reading {
+                size, threshold, ..
+            },
+            now,
+        ) = (reading, call.project.now);
         let tight = self.note_first_size(reading);
-        let is_new_reply = std::mem::replace(&mut self.last_reply, size.replies[0].clone()) != size.replies[0];
+        let is_new_reply =
+            std::mem::replace(&mut self.last_reply, size.replies[0].clone()) != size.replies[0];
         let id = call.payload.text("/tool_use_id").unwrap_or_default();
         // The transcript can lag a reply behind, so a reservation lasts until its result or the reply after next.
-        self.reserved.retain(|held| !size.answered.contains(&held.call) && size.replies.contains(&held.reply));
+        self.reserved.retain(|held| {
+            !size.answered.contains(&held.call) && size.replies.contains(&held.reply)
+        });
         // Gemini CLI gives calls no id, so there a new reply is what ends one.
-        self.reserved.retain(|held| !held.call.is_empty() || !is_new_reply);
+        self.reserved
+            .retain(|held| !held.call.is_empty() || !is_new_reply);
         // A hook that is registered twice sees each call twice.
-        self.reserved.retain(|held| id.is_empty() || held.call != id);
+        self.reserved
+            .retain(|held| id.is_empty() || held.call != id);
         let total = self
             .reserved
             .iter()
@@ -144,20 +181,37 @@ impl Watch {
         let limit = match &mut self.stage {
             Stage::Refused { at, replies, calls } => {
                 (*replies, *calls) = (*replies + u32::from(is_new_reply), *calls + 1);
-                let is_overdue = *replies > PATIENCE.0 || *calls > PATIENCE.1 || now.seconds_since(*at) > PATIENCE.2;
-                return if is_overdue { Verdict::Overdue } else { Verdict::Refuse { is_first: false } };
+                let is_overdue = *replies > PATIENCE.0
+                    || *calls > PATIENCE.1
+                    || now.seconds_since(*at) > PATIENCE.2;
+                return if is_overdue {
+                    Verdict::Overdue
+                } else {
+                    Verdict::Refuse { is_first: false }
+                };
             }
             // The turn is over while the brief is written, so a call now means that its writer was killed.
             Stage::Writing { .. } => return Verdict::Overdue,
             Stage::Off { threshold: tripped } if tripped == threshold => {
                 return tight.map_or(Verdict::Allow, Verdict::Notice);
             }
-            Stage::Written { .. } if self.size > 0 => (*threshold).max(self.size + (threshold / 10).max(10_000)),
+            Stage::Written { .. } if self.size > 0 => {
+                (*threshold).max(self.size + (threshold / 10).max(10_000))
+            }
             _ => *threshold,
         };
         if total < limit {
-            let is_reading = call.payload.text("/tool_name").is_none_or(|tool| READING_TOOLS.contains(&tool));
-            self.work = (self.work + if is_reading { u32::from(is_new_reply) } else { 3 }).min(3);
+            let is_reading = call
+                .payload
+                .text("/tool_name")
+                .is_none_or(|tool| READING_TOOLS.contains(&tool));
+            self.work = (self.work
+                + if is_reading {
+                    u32::from(is_new_reply)
+                } else {
+                    3
+                })
+            .min(3);
             self.reserved.push(Reservation {
                 call: id.to_owned(),
                 reply: size.replies[0].clone(),
@@ -166,26 +220,46 @@ impl Watch {
             return tight.map_or(Verdict::Allow, Verdict::Notice);
         }
         if self.idle_handoffs() >= MAX_IDLE_HANDOFFS {
-            self.stage = Stage::Off { threshold: *threshold };
+            self.stage = Stage::Off {
+                threshold: *threshold,
+            };
             return Verdict::Notice("loop guard: handoffs are following one another with no work between. Tools run freely; raise auto.threshold".into());
         }
-        (self.stage, self.size) = (Stage::Refused { at: now, replies: 1, calls: 1 }, total);
+        (self.stage, self.size) = (
+            Stage::Refused {
+                at: now,
+                replies: 1,
+                calls: 1,
+            },
+            total,
+        );
         Verdict::Refuse { is_first: true }
     }
 
     pub fn step(&self) -> Option<&'static str> {
         match self.stage {
-            Stage::Refused { .. } | Stage::Writing { .. } => Some("handing off: writing the brief…"),
+            Stage::Refused { .. } | Stage::Writing { .. } => {
+                Some("handing off: writing the brief…")
+            }
             Stage::Written { may_clear: true } if self.has_mod => Some("handing off: clearing…"),
             Stage::Written { .. } => Some("handoff written: type /clear"),
-            _ => (self.seeded_by.is_some() && self.first_size.is_none()).then_some("handing off: starting…"),
+            _ => (self.seeded_by.is_some() && self.first_size.is_none())
+                .then_some("handing off: starting…"),
         }
     }
 
     /// `link` words the link to the page.
     pub fn result(&self, link: fn(&Path) -> String) -> Option<String> {
         let (baton, first) = self.seeded_by.as_ref().zip(self.first_size)?;
-        let page = baton.page.as_deref().map(|page| format!(" · {}", link(page))).unwrap_or_default();
-        Some(format!("✓ handed off · {} → {}{page}", thousands(baton.size), thousands(first)))
+        let page = baton
+            .page
+            .as_deref()
+            .map(|page| format!(" · {}", link(page)))
+            .unwrap_or_default();
+        Some(format!(
+            "✓ handed off · {} → {}{page}",
+            thousands(baton.size),
+            thousands(first)
+        ))
     }
 }

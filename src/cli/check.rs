@@ -46,8 +46,16 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
     let settings = project.settings();
     console.warn(&settings.warnings);
-    let outcomes = if args.staged { check_staged(args, project)? } else { check_files(args, project)? };
-    let mut result = Findings { version: 1, files: 0, findings: Vec::new() };
+    let outcomes = if args.staged {
+        check_staged(args, project)?
+    } else {
+        check_files(args, project)?
+    };
+    let mut result = Findings {
+        version: 1,
+        files: 0,
+        findings: Vec::new(),
+    };
     let mut unread = Vec::new();
     for outcome in outcomes {
         match outcome {
@@ -59,12 +67,17 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
         }
     }
     let passes = result.count(Severity::Error) == 0 && (!args.strict || result.findings.is_empty());
-    let (layout, prefix) = (console.layout(), project.repo.as_ref().map_or("", |repo| &repo.prefix));
+    let (layout, prefix) = (
+        console.layout(),
+        project.repo.as_ref().map_or("", |repo| &repo.prefix),
+    );
     match args.format {
         Format::Text if args.quiet && passes => Answer::Yes,
-        Format::Text => {
-            console.print(&result.to_text(args.all || args.strict, layout.color, layout.width.unwrap_or(140)))?
-        }
+        Format::Text => console.print(&result.to_text(
+            args.all || args.strict,
+            layout.color,
+            layout.width.unwrap_or(140),
+        ))?,
         Format::Json => console.json(&result)?,
         Format::Github => console.print(&result.to_github(prefix))?,
         Format::Sarif => console.json(&result.to_sarif(prefix))?,
@@ -77,19 +90,37 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
 
 /// `path` starts at the folder being searched.
 fn is_wanted(path: &str, with_archives: bool) -> bool {
-    let is_research = path.rsplit('/').nth(1).is_some_and(|folder| folder == "research");
-    is_summary_name(text::file_name(path)) && !is_research && (with_archives || !planning::is_archived(path))
+    let is_research = path
+        .rsplit('/')
+        .nth(1)
+        .is_some_and(|folder| folder == "research");
+    is_summary_name(text::file_name(path))
+        && !is_research
+        && (with_archives || !planning::is_archived(path))
 }
 
 fn judge(path: String, bytes: &[u8], settings: &CheckSettings) -> Result<Vec<Finding>> {
-    let source = files::decode(bytes).readable().map_err(|error| error.in_file(&path))?;
+    let source = files::decode(bytes)
+        .readable()
+        .map_err(|error| error.in_file(&path))?;
     Ok(Finding::all_in(&Summary::read(path, &source, settings)))
 }
 
 fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>>>> {
-    let given: Vec<PathBuf> = args.paths.iter().map(|path| files::resolve(&project.location.cwd.join(path))).collect();
-    if let Some((missing, _)) = args.paths.iter().zip(&given).find(|(_, path)| !path.exists()) {
-        return Err(Error::new("there is no such file or folder").in_file(missing.display()).hint("check the path"));
+    let given: Vec<PathBuf> = args
+        .paths
+        .iter()
+        .map(|path| files::resolve(&project.location.cwd.join(path)))
+        .collect();
+    if let Some((missing, _)) = args
+        .paths
+        .iter()
+        .zip(&given)
+        .find(|(_, path)| !path.exists())
+    {
+        return Err(Error::new("there is no such file or folder")
+            .in_file(missing.display())
+            .hint("check the path"));
     }
     let starts = if given.is_empty() {
         Vec::from_iter(Some(project.planning.clone()).filter(|folder| folder.is_dir()))
@@ -99,25 +130,30 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
     let (mut found, mut failures) = (Vec::new(), Vec::new());
     for start in &starts {
         let is_skipped = |name: &str| {
-            [".git", "node_modules", "target"].contains(&name) || (!args.all && planning::is_archived(name))
+            [".git", "node_modules", "target"].contains(&name)
+                || (!args.all && planning::is_archived(name))
         };
-        for entry in WalkDir::new(start)
-            .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy()))
-        {
+        for entry in WalkDir::new(start).into_iter().filter_entry(|entry| {
+            entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy())
+        }) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry)
                     if entry.depth() == 0
                         || is_wanted(
-                            &crate::project::relative(start.parent().unwrap_or(start), entry.path()),
+                            &crate::project::relative(
+                                start.parent().unwrap_or(start),
+                                entry.path(),
+                            ),
                             true,
                         ) =>
                 {
                     found.push(entry.into_path())
                 }
                 Ok(_) => {}
-                Err(cause) => failures.push(Err(Error::new(cause.to_string()).hint("check its permissions"))),
+                Err(cause) => failures.push(Err(
+                    Error::new(cause.to_string()).hint("check its permissions")
+                )),
             }
         }
     }
@@ -125,27 +161,39 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
     found.dedup();
     let (root, settings) = (&project.root, &project.settings().check);
     let check = |path: &PathBuf| {
-        judge(crate::project::relative(root, path), &files::read_bytes(path)?.unwrap_or_default(), settings)
+        judge(
+            crate::project::relative(root, path),
+            &files::read_bytes(path)?.unwrap_or_default(),
+            settings,
+        )
     };
-    Ok(files::map_parallel(&found, 32, check).into_iter().chain(failures).collect())
+    Ok(files::map_parallel(&found, 32, check)
+        .into_iter()
+        .chain(failures)
+        .collect())
 }
 
 fn check_staged(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>>>> {
-    let repo = project
-        .repo
-        .as_ref()
-        .ok_or_else(|| Error::new("--staged needs a git repository").hint("leave it out to check the files on disk"))?;
-    let limits: Vec<PathBuf> = args.paths.iter().map(|path| files::resolve(&project.location.cwd.join(path))).collect();
+    let repo = project.repo.as_ref().ok_or_else(|| {
+        Error::new("--staged needs a git repository")
+            .hint("leave it out to check the files on disk")
+    })?;
+    let limits: Vec<PathBuf> = args
+        .paths
+        .iter()
+        .map(|path| files::resolve(&project.location.cwd.join(path)))
+        .collect();
     let wanted = |path: &str| {
         let on_disk = repo.work_tree.join(path);
         // A monorepo may hold several planning trees, and the hook runs at its root.
-        let in_planning = on_disk
-            .strip_prefix(&project.planning)
-            .ok()
-            .or_else(|| path.split_once(".planning/").map(|(_, inside)| Path::new(inside)));
+        let in_planning = on_disk.strip_prefix(&project.planning).ok().or_else(|| {
+            path.split_once(".planning/")
+                .map(|(_, inside)| Path::new(inside))
+        });
         let is_given = limits.iter().any(|limit| on_disk.starts_with(limit));
         in_planning.map_or(is_given && is_wanted(path, args.all), |inside| {
-            (is_given || limits.is_empty()) && is_wanted(&crate::project::relative(Path::new(""), inside), args.all)
+            (is_given || limits.is_empty())
+                && is_wanted(&crate::project::relative(Path::new(""), inside), args.all)
         })
     };
     let settings = &project.settings().check;
@@ -153,11 +201,20 @@ fn check_staged(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding
         let path = project.relative(&repo.work_tree.join(&file.path));
         let findings_in = |blob: &str| judge(path.clone(), &repo.blob(blob, &path)?, settings);
         let mut findings = findings_in(&file.blob)?;
-        for blob in file.earlier_blobs.iter().filter(|_| !findings.is_empty()).collect::<Vec<_>>() {
+        for blob in file
+            .earlier_blobs
+            .iter()
+            .filter(|_| !findings.is_empty())
+            .collect::<Vec<_>>()
+        {
             // Each old finding excuses one new one, wherever its line has moved to.
             for old in findings_in(blob).unwrap_or_default() {
-                let is_same = |new: &Finding| new.severity == old.severity && new.wording() == old.wording();
-                findings.iter().position(is_same).map(|at| findings.remove(at));
+                let is_same =
+                    |new: &Finding| new.severity == old.severity && new.wording() == old.wording();
+                findings
+                    .iter()
+                    .position(is_same)
+                    .map(|at| findings.remove(at));
             }
         }
         Ok(findings)

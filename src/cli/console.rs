@@ -25,11 +25,19 @@ impl Console {
 
     pub fn layout(&self) -> Layout {
         let is_screen = io::stdout().is_terminal();
-        let of_screen = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+        let of_screen =
+            || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
         let color = self.choice == ColorChoice::Always
             || (self.choice == ColorChoice::Auto && is_screen && !colour_is_unwanted());
-        let width = of_screen().or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).filter(|width| *width > 0);
-        Layout { width, color, details: false, brief: is_screen }
+        let width = of_screen()
+            .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok())
+            .filter(|width| *width > 0);
+        Layout {
+            width,
+            color,
+            details: false,
+            brief: is_screen,
+        }
     }
 
     /// Both streams must be a terminal: with only stdin redirected, a prompt would block.
@@ -40,7 +48,10 @@ impl Console {
     /// For text that a renderer has already made safe.
     pub fn print(&self, text: &str) -> Result<Answer> {
         let mut stdout = io::stdout().lock();
-        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        match stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::io("write", Path::new("standard output"), &cause))
             }
@@ -53,13 +64,24 @@ impl Console {
     }
 
     pub fn json(&self, value: &impl Serialize) -> Result<Answer> {
-        let json =
-            serde_json::to_string_pretty(value).map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
+        let json = serde_json::to_string_pretty(value)
+            .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
         // JSON escapes only the controls below the space; the others could steer a terminal too.
-        let escape =
-            |c: char| if c >= '\u{7f}' && c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+        let escape = |c: char| {
+            if c >= '\u{7f}' && c.is_control() {
+                format!("\\u{:04x}", c as u32)
+            } else {
+                c.to_string()
+            }
+        };
         let is_plain = !json.contains(|c: char| c >= '\u{7f}' && c.is_control());
-        self.print(&(if is_plain { json } else { json.chars().map(escape).collect() } + "\n"))
+        self.print(
+            &(if is_plain {
+                json
+            } else {
+                json.chars().map(escape).collect()
+            } + "\n"),
+        )
     }
 
     pub fn say(&self, text: &str) {
@@ -68,12 +90,17 @@ impl Console {
     }
 
     pub fn warn(&self, warnings: &[String]) {
-        warnings.iter().for_each(|warning| self.say(&format!("warning: {warning}")));
+        warnings
+            .iter()
+            .for_each(|warning| self.say(&format!("warning: {warning}")));
     }
 
     pub fn error(&self, error: &Error) {
         self.say(&format!("error: {error}"));
-        error.hint.iter().for_each(|hint| self.say(&format!("  help: {hint}")));
+        error
+            .hint
+            .iter()
+            .for_each(|hint| self.say(&format!("  help: {hint}")));
     }
 }
 
@@ -83,12 +110,18 @@ pub(super) fn read_stdin() -> Result<Vec<u8>> {
 
 pub(super) fn prompt_error(cause: dialoguer::Error) -> Error {
     let _ = dialoguer::console::Term::stderr().show_cursor();
-    Error::new(format!("the question went unanswered, so nothing was changed: {cause}"))
+    Error::new(format!(
+        "the question went unanswered, so nothing was changed: {cause}"
+    ))
 }
 
 pub(super) fn confirm(question: &str) -> Result<bool> {
     restore_cursor_on_interrupt();
-    dialoguer::Confirm::new().with_prompt(text::printable(question)).default(false).interact().map_err(prompt_error)
+    dialoguer::Confirm::new()
+        .with_prompt(text::printable(question))
+        .default(false)
+        .interact()
+        .map_err(prompt_error)
 }
 
 /// A prompt hides the cursor, and Ctrl-C would leave it so.

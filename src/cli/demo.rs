@@ -18,9 +18,18 @@ const PAUSED_SECONDS_AGO: i64 = 3 * 3600;
 type Files = &'static [(&'static str, &'static str)];
 
 const START: Files = &[
-    (".planning/STATE.md", include_str!("../../.planning-example/STATE.md")),
-    (".planning/ROADMAP.md", include_str!("../../.planning-example/ROADMAP.md")),
-    (".planning/REQUIREMENTS.md", include_str!("../../.planning-example/REQUIREMENTS.md")),
+    (
+        ".planning/STATE.md",
+        include_str!("../../.planning-example/STATE.md"),
+    ),
+    (
+        ".planning/ROADMAP.md",
+        include_str!("../../.planning-example/ROADMAP.md"),
+    ),
+    (
+        ".planning/REQUIREMENTS.md",
+        include_str!("../../.planning-example/REQUIREMENTS.md"),
+    ),
     (
         ".planning/phases/134-validation/134-01-PLAN.md",
         include_str!("../../.planning-example/phases/134-validation/134-01-PLAN.md"),
@@ -31,7 +40,10 @@ const START: Files = &[
     ),
     (".gitignore", "logs/\n"),
     ("logs/ingest.log", "ingested 1,204 of 96,000 documents\n"),
-    ("docker-compose.yml", "services:\n  server:\n    command: serve --daemon\n"),
+    (
+        "docker-compose.yml",
+        "services:\n  server:\n    command: serve --daemon\n",
+    ),
     ("templates/tool.html", "<p>Run this tol</p>\n"),
 ];
 /// The last two are the commits of the example's two done items.
@@ -39,12 +51,21 @@ const COMMITS: [(&str, Files); 3] = [
     ("feat: add the server and its plan", START),
     (
         "fix: list every source type in the dropdown",
-        &[("templates/sources.html", "<select><option>pdf<option>web</select>\n")],
+        &[(
+            "templates/sources.html",
+            "<select><option>pdf<option>web</select>\n",
+        )],
     ),
-    ("fix: update the model config", &[("config/models.toml", "default = \"large\"\n")]),
+    (
+        "fix: update the model config",
+        &[("config/models.toml", "default = \"large\"\n")],
+    ),
 ];
 const UNCOMMITTED: Files = &[
-    ("docker-compose.yml", "services:\n  server:\n    command: serve\n"),
+    (
+        "docker-compose.yml",
+        "services:\n  server:\n    command: serve\n",
+    ),
     ("templates/tool.html", "<p>Run this tool</p>\n"),
 ];
 
@@ -56,17 +77,24 @@ pub(super) struct Args {
 }
 
 fn write_files(root: &Path, files: Files) -> Result<()> {
-    files.iter().try_for_each(|(name, text)| files::write_atomic(&root.join(name), text.as_bytes(), Durability::Fast))
+    files.iter().try_for_each(|(name, text)| {
+        files::write_atomic(&root.join(name), text.as_bytes(), Durability::Fast)
+    })
 }
 
 /// With a fixed author and date and none of the user's git settings, the commits are the same everywhere.
 fn git(root: &Path, args: &[&str]) -> Result<String> {
     let mut git = git::command(root, args);
-    git.env("GIT_CONFIG_GLOBAL", root.join(".git/no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
+    git.env("GIT_CONFIG_GLOBAL", root.join(".git/no-config"))
+        .env("GIT_CONFIG_NOSYSTEM", "1");
     for role in ["AUTHOR", "COMMITTER"] {
         git.envs(
-            [("NAME", "gsd demo"), ("EMAIL", "demo@example.com"), ("DATE", "2026-03-04T12:00:00Z")]
-                .map(|(key, value)| (format!("GIT_{role}_{key}"), value)),
+            [
+                ("NAME", "gsd demo"),
+                ("EMAIL", "demo@example.com"),
+                ("DATE", "2026-03-04T12:00:00Z"),
+            ]
+            .map(|(key, value)| (format!("GIT_{role}_{key}"), value)),
         );
     }
     git::run(git)
@@ -82,7 +110,9 @@ pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result
             .keep(),
     };
     if !files::list(&root)?.is_empty() {
-        return Err(Error::new("this folder is not empty").in_file(root.display()).hint("name a new folder, or none"));
+        return Err(Error::new("this folder is not empty")
+            .in_file(root.display())
+            .hint("name a new folder, or none"));
     }
     files::create_dir(&root)?;
     git(&root, &["init", "-q", "-b", "main"])?;
@@ -111,7 +141,10 @@ pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result
         items: example.in_flight.into_iter().map(patch).collect(),
         prose: Vec::new(),
     };
-    let location = Location { cwd: root, ..Location::default() };
+    let location = Location {
+        cwd: root,
+        ..Location::default()
+    };
     let mut earlier = Project::find(&location)?;
     earlier.now = Time::from_seconds(earlier.now.seconds() - PAUSED_SECONDS_AGO);
     console.warn(&store::update(&earlier, Mode::Write, |edit| edit.pause(input))?.warnings);

@@ -23,35 +23,64 @@ pub(super) struct Args {
 }
 
 pub(super) fn read_payload() -> Option<Payload> {
-    Payload::parse(&(!std::io::stdin().is_terminal()).then(console::read_stdin)?.ok()?)
+    Payload::parse(
+        &(!std::io::stdin().is_terminal())
+            .then(console::read_stdin)?
+            .ok()?,
+    )
 }
 
 /// Runs `work`, turning even a bug in it into an error.
 pub(super) fn shielded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::set_hook(Box::new(|_| {}));
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message =
-            panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(Error::new(format!("a bug in gsd: {}", message.unwrap_or("unknown"))))
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| panic.downcast_ref::<&str>().copied());
+        Err(Error::new(format!(
+            "a bug in gsd: {}",
+            message.unwrap_or("unknown")
+        )))
     })
 }
 
 pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result<Answer> {
-    let payload = read_payload().filter(|_| std::env::var_os("GSD_HOOKS").is_none_or(|setting| setting != "off"));
-    let Some((project, payload)) = payload.and_then(|payload| Some((payload.project(location)?, payload))) else {
+    let payload = read_payload()
+        .filter(|_| std::env::var_os("GSD_HOOKS").is_none_or(|setting| setting != "off"));
+    let Some((project, payload)) =
+        payload.and_then(|payload| Some((payload.project(location)?, payload)))
+    else {
         return Ok(Answer::Yes);
     };
-    match shielded(|| agents::respond(&project, &payload, args.event, args.agent, args.origin.as_deref())) {
-        Ok(reply) => reply.map_or(Ok(Answer::Yes), |reply| console.print(&format!("{reply}\n"))),
+    match shielded(|| {
+        agents::respond(
+            &project,
+            &payload,
+            args.event,
+            args.agent,
+            args.origin.as_deref(),
+        )
+    }) {
+        Ok(reply) => reply.map_or(Ok(Answer::Yes), |reply| {
+            console.print(&format!("{reply}\n"))
+        }),
         Err(error) => {
             let log = project.local.dir.join(FAILURE_LOG);
             // If even the log cannot be kept, silence is all that is left.
-            if log.metadata().is_ok_and(|metadata| metadata.len() > MAX_LOG_BYTES) {
+            if log
+                .metadata()
+                .is_ok_and(|metadata| metadata.len() > MAX_LOG_BYTES)
+            {
                 let _ = crate::files::remove(&log);
             }
             let _ = project.local.append(
                 FAILURE_LOG,
-                &crate::text::one_line(&format!("{} {}: {error}", project.now.whole_seconds(), args.event.name())),
+                &crate::text::one_line(&format!(
+                    "{} {}: {error}",
+                    project.now.whole_seconds(),
+                    args.event.name()
+                )),
             );
             Ok(Answer::Yes)
         }

@@ -45,10 +45,16 @@ pub(super) struct Doctor {
 
 pub(super) fn install(args: &Install, project: &Project, console: &Console) -> Result<Answer> {
     let plan = |scope: &Scope, agent: Option<Agent>| {
-        agent.map_or_else(|| git_hook::install(scope), |agent| agent::install(scope, agent, args.options))
+        agent.map_or_else(
+            || git_hook::install(scope),
+            |agent| agent::install(scope, agent, args.options),
+        )
     };
     let answer = carry_out(&args.place, true, &plan, project, console)?;
-    if !args.place.global && !args.place.dry_run && args.place.targets.iter().any(|target| target != "git") {
+    if !args.place.global
+        && !args.place.dry_run
+        && args.place.targets.iter().any(|target| target != "git")
+    {
         // From now on the hooks act here, even before the first pause.
         files::create_dir(&project.local.dir)?;
     }
@@ -59,7 +65,12 @@ pub(super) fn uninstall(args: &Where, project: &Project, console: &Console) -> R
     carry_out(
         args,
         false,
-        &|scope, agent| agent.map_or_else(|| git_hook::uninstall(scope), |agent| agent::uninstall(scope, agent)),
+        &|scope, agent| {
+            agent.map_or_else(
+                || git_hook::uninstall(scope),
+                |agent| agent::uninstall(scope, agent),
+            )
+        },
         project,
         console,
     )
@@ -67,19 +78,40 @@ pub(super) fn uninstall(args: &Where, project: &Project, console: &Console) -> R
 
 type Planner<'a> = &'a dyn Fn(&Scope, Option<Agent>) -> Result<Plan>;
 
-fn carry_out(args: &Where, is_install: bool, planner: Planner, project: &Project, console: &Console) -> Result<Answer> {
-    let scope = Scope { project, global: args.global };
-    let plan =
-        |target: &String| planner(&scope, HOSTS.iter().map(|host| host.agent).find(|agent| agent.name() == *target));
+fn carry_out(
+    args: &Where,
+    is_install: bool,
+    planner: Planner,
+    project: &Project,
+    console: &Console,
+) -> Result<Answer> {
+    let scope = Scope {
+        project,
+        global: args.global,
+    };
+    let plan = |target: &String| {
+        planner(
+            &scope,
+            HOSTS
+                .iter()
+                .map(|host| host.agent)
+                .find(|agent| agent.name() == *target),
+        )
+    };
     // A refusal for any target comes before the first write. Targets share a file, so each is then planned afresh.
-    args.targets.iter().try_for_each(|target| plan(target)?.check(&scope))?;
+    args.targets
+        .iter()
+        .try_for_each(|target| plan(target)?.check(&scope))?;
     let (mut changes, mut notes): (Vec<(&str, PathBuf)>, Vec<String>) = Default::default();
     for target in &args.targets {
         let plan = plan(target)?;
         if !args.dry_run {
             plan.apply(&scope, is_install)?;
         }
-        changes.extend(plan.rename.map(|(from, to)| ("move", if is_install { to } else { from })));
+        changes.extend(
+            plan.rename
+                .map(|(from, to)| ("move", if is_install { to } else { from })),
+        );
         let verb = |change: &crate::install::Change| {
             if change.after.is_none() {
                 "remove"
@@ -89,8 +121,17 @@ fn carry_out(args: &Where, is_install: bool, planner: Planner, project: &Project
                 "update"
             }
         };
-        changes.extend(plan.changes.iter().map(|change| (verb(change), change.path.clone())));
-        notes.extend(plan.notes.into_iter().filter(|note| !notes.contains(note)).collect::<Vec<_>>());
+        changes.extend(
+            plan.changes
+                .iter()
+                .map(|change| (verb(change), change.path.clone())),
+        );
+        notes.extend(
+            plan.notes
+                .into_iter()
+                .filter(|note| !notes.contains(note))
+                .collect::<Vec<_>>(),
+        );
     }
     if args.output.is_json() {
         let changes: Vec<_> = changes
@@ -103,12 +144,19 @@ fn carry_out(args: &Where, is_install: bool, planner: Planner, project: &Project
     let line = |(verb, path): &(&str, PathBuf)| {
         format!(
             "{} {}",
-            if args.dry_run { format!("would {verb}") } else { format!("{verb}d") },
+            if args.dry_run {
+                format!("would {verb}")
+            } else {
+                format!("{verb}d")
+            },
             project.relative(path)
         )
     };
-    let lines =
-        changes.iter().map(line).chain(changes.is_empty().then(|| "Nothing to change.".to_owned())).chain(notes);
+    let lines = changes
+        .iter()
+        .map(line)
+        .chain(changes.is_empty().then(|| "Nothing to change.".to_owned()))
+        .chain(notes);
     console.line(&lines.collect::<Vec<_>>().join("\n"))
 }
 
@@ -122,7 +170,11 @@ pub(super) fn doctor(args: &Doctor, project: &Project, console: &Console) -> Res
         console.json(&diagnosis)?;
     }
     for check in diagnosis.checks.iter().filter(|_| !args.output.is_json()) {
-        let mend = check.mend.as_ref().map(|mend| format!("\n        → {mend}")).unwrap_or_default();
+        let mend = check
+            .mend
+            .as_ref()
+            .map(|mend| format!("\n        → {mend}"))
+            .unwrap_or_default();
         console.line(&format!(
             "{:<7} {}: {}{mend}",
             if check.ok { "ok" } else { "BROKEN" },

@@ -10,7 +10,11 @@ use crate::text;
 use dialoguer::{Input, MultiSelect};
 
 fn answer(question: &str) -> Result<Option<String>> {
-    let typed: String = Input::new().with_prompt(question).allow_empty(true).interact_text().map_err(prompt_error)?;
+    let typed: String = Input::new()
+        .with_prompt(question)
+        .allow_empty(true)
+        .interact_text()
+        .map_err(prompt_error)?;
     Ok(Some(typed).filter(|text| !text.trim().is_empty()))
 }
 
@@ -24,10 +28,16 @@ pub(super) fn ask(project: &Project, console: &Console) -> Result<PauseInput> {
     let mut input = PauseInput::default();
     let open: Vec<&Item> = handoff.open_items().collect();
     if !open.is_empty() {
-        let labels = open.iter().map(|item| text::shorten(&super::items::describe(item), 70));
-        let picker =
-            MultiSelect::new().with_prompt("Which open items are done? (space marks, enter goes on)").items(labels);
-        let done = picker.interact_opt().map_err(prompt_error)?.unwrap_or_default();
+        let labels = open
+            .iter()
+            .map(|item| text::shorten(&super::items::describe(item), 70));
+        let picker = MultiSelect::new()
+            .with_prompt("Which open items are done? (space marks, enter goes on)")
+            .items(labels);
+        let done = picker
+            .interact_opt()
+            .map_err(prompt_error)?
+            .unwrap_or_default();
         input.items.extend(done.into_iter().map(|at| Patch {
             id: Some(open[at].id.clone()),
             status: Some(Status::Done),
@@ -45,10 +55,16 @@ pub(super) fn ask(project: &Project, console: &Console) -> Result<PauseInput> {
     let loose = crate::facts::work::uncovered(&handoff, &project.dirty().unwrap_or_default());
     if !loose.is_empty() {
         console.say(&format!("Uncommitted: {}", text::some_of(&loose, 8)));
-        input.items.extend(answer("What are these changes")?.map(|text| Patch::new(Status::Uncommitted, text)));
+        input.items.extend(
+            answer("What are these changes")?.map(|text| Patch::new(Status::Uncommitted, text)),
+        );
     }
     for (status, question) in [(Status::Next, "Next"), (Status::Deferred, "Deferred")] {
-        input.items.extend(answers(question)?.into_iter().map(|text| Patch::new(status.clone(), text)));
+        input.items.extend(
+            answers(question)?
+                .into_iter()
+                .map(|text| Patch::new(status.clone(), text)),
+        );
     }
     while let Some(text) = answer("Still running")? {
         let is_pid = |typed: &String| {
@@ -64,8 +80,14 @@ pub(super) fn ask(project: &Project, console: &Console) -> Result<PauseInput> {
             .validate_with(is_pid)
             .interact_text()
             .map_err(prompt_error)?;
-        input.items.push(Patch { pid: pid.trim().parse().ok(), ..Patch::new(Status::Background, text) });
+        input.items.push(Patch {
+            pid: pid.trim().parse().ok(),
+            ..Patch::new(Status::Background, text)
+        });
     }
-    input.prose = vec![(Topic::Decisions, answers("Decided")?), (Topic::Tried, answers("Tried and failed")?)];
+    input.prose = vec![
+        (Topic::Decisions, answers("Decided")?),
+        (Topic::Tried, answers("Tried and failed")?),
+    ];
     Ok(input)
 }

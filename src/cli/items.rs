@@ -35,8 +35,27 @@ struct Fields {
 }
 
 impl From<Fields> for Patch {
-    fn from(Fields { context, human, file, verify, commit, pid, log }: Fields) -> Self {
-        Self { context, human, files: file, verify, commit, pid, log, ..Self::default() }
+    fn from(
+        Fields {
+            context,
+            human,
+            file,
+            verify,
+            commit,
+            pid,
+            log,
+        }: Fields,
+    ) -> Self {
+        Self {
+            context,
+            human,
+            files: file,
+            verify,
+            commit,
+            pid,
+            log,
+            ..Self::default()
+        }
     }
 }
 
@@ -112,24 +131,52 @@ fn show(
     console: &Console,
 ) -> Result<Answer> {
     console.warn(&written.warnings);
-    let items: Vec<&Item> = written.outcome.iter().map(|at| &written.handoff.in_flight[*at]).collect();
+    let items: Vec<&Item> = written
+        .outcome
+        .iter()
+        .map(|at| &written.handoff.in_flight[*at])
+        .collect();
     match output.is_json() {
         true => console.json(&serde_json::json!({"version": 1, "items": items})),
-        false => console.print(&items.into_iter().map(|item| line(item) + "\n").collect::<String>()),
+        false => console.print(
+            &items
+                .into_iter()
+                .map(|item| line(item) + "\n")
+                .collect::<String>(),
+        ),
     }
 }
 
 pub(super) fn add(args: Add, project: &Project, console: &Console) -> Result<Answer> {
-    let text =
-        if args.text == "-" { files::decode(&console::read_stdin()?).exact()?.trim().to_owned() } else { args.text };
-    let patch = Patch { status: Some(Status::read_strictly(&args.status)?), item: Some(text), ..args.fields.into() };
+    let text = if args.text == "-" {
+        files::decode(&console::read_stdin()?)
+            .exact()?
+            .trim()
+            .to_owned()
+    } else {
+        args.text
+    };
+    let patch = Patch {
+        status: Some(Status::read_strictly(&args.status)?),
+        item: Some(text),
+        ..args.fields.into()
+    };
     let written = store::update(project, Mode::Write, |edit| Ok(vec![edit.apply(patch)?]))?;
-    show(&written, &args.output, |item| text::one_line(&item.id), console)
+    show(
+        &written,
+        &args.output,
+        |item| text::one_line(&item.id),
+        console,
+    )
 }
 
 /// The row that `gsd` found under this id, whether listed or folded.
 fn found_row(project: &Project, typed: &str) -> Result<Option<Row>> {
-    let mut rows: Vec<Row> = [Report::build(project, false)?.rows, Report::build(project, true)?.rows].concat();
+    let mut rows: Vec<Row> = [
+        Report::build(project, false)?.rows,
+        Report::build(project, true)?.rows,
+    ]
+    .concat();
     rows.sort_by(|a, b| a.id.cmp(&b.id));
     rows.dedup_by(|a, b| a.id == b.id);
     let ids: Vec<&str> = rows.iter().map(|row| row.id.as_str()).collect();
@@ -139,11 +186,20 @@ fn found_row(project: &Project, typed: &str) -> Result<Option<Row>> {
 /// Like [`handoff::Handoff::find`], with a better error for a row that is no item.
 fn find_item(edit: &store::Edit, typed: &str) -> Result<String> {
     let explain = |error: Error| match found_row(edit.project, typed) {
-        Ok(Some(row)) => Error::new(format!("`{}` is not an item but something that gsd found: {}", row.id, row.item))
-            .hint(format!("it goes away once its cause is mended; `gsd drop {} --why TEXT` dismisses it", row.id)),
+        Ok(Some(row)) => Error::new(format!(
+            "`{}` is not an item but something that gsd found: {}",
+            row.id, row.item
+        ))
+        .hint(format!(
+            "it goes away once its cause is mended; `gsd drop {} --why TEXT` dismisses it",
+            row.id
+        )),
         _ => error.in_file(edit.project.relative(&edit.project.handoff_file())),
     };
-    edit.handoff.find(typed).map(|at| edit.handoff.in_flight[at].id.clone()).map_err(explain)
+    edit.handoff
+        .find(typed)
+        .map(|at| edit.handoff.in_flight[at].id.clone())
+        .map_err(explain)
 }
 
 pub(super) fn done(args: &Done, project: &Project, console: &Console) -> Result<Answer> {
@@ -172,7 +228,8 @@ pub(super) fn drop(args: &Drop, project: &Project, console: &Console) -> Result<
             let row = if edit.handoff.item(typed).is_some() {
                 None
             } else {
-                found_row(project, typed).map_err(|error| error.in_file(project.relative(&project.handoff_file())))?
+                found_row(project, typed)
+                    .map_err(|error| error.in_file(project.relative(&project.handoff_file())))?
             };
             let Some(row) = row else {
                 dropped.push(edit.apply(Patch {
@@ -186,25 +243,43 @@ pub(super) fn drop(args: &Drop, project: &Project, console: &Console) -> Result<
             let why = edit.masked(&args.why);
             for (id, evidence) in row.dismissal_keys() {
                 edit.handoff.dismissed.retain(|earlier| earlier.id != id);
-                edit.handoff.dismissed.push(Dismissal { id, evidence, why: why.clone() });
+                edit.handoff.dismissed.push(Dismissal {
+                    id,
+                    evidence,
+                    why: why.clone(),
+                });
             }
             dismissed.push(row);
         }
         Ok(dropped)
     })?;
     dismissed.iter().for_each(|row| {
-        console.say(&format!("{} is dismissed until its evidence changes: {}", row.id, text::one_line(&row.item)))
+        console.say(&format!(
+            "{} is dismissed until its evidence changes: {}",
+            row.id,
+            text::one_line(&row.item)
+        ))
     });
     show(&written, &args.output, describe, console)
 }
 
 pub(super) fn edit(args: Edit, project: &Project, console: &Console) -> Result<Answer> {
-    let status = args.status.as_deref().map(Status::read_strictly).transpose()?;
+    let status = args
+        .status
+        .as_deref()
+        .map(Status::read_strictly)
+        .transpose()?;
     let written = store::update(project, Mode::Write, |edit| {
         let id = find_item(edit, &args.id)?;
         let closed = edit.handoff.item(&id).filter(|item| !item.status.is_open());
         let status = status.or_else(|| closed.map(|item| item.was.clone().unwrap_or_default()));
-        Ok(vec![edit.apply(Patch { id: Some(id), status, item: args.item, why: args.why, ..args.fields.into() })?])
+        Ok(vec![edit.apply(Patch {
+            id: Some(id),
+            status,
+            item: args.item,
+            why: args.why,
+            ..args.fields.into()
+        })?])
     })?;
     show(&written, &args.output, describe, console)
 }

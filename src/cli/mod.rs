@@ -32,16 +32,38 @@ use std::process::ExitCode;
 )]
 struct Cli {
     /// Run as if started in this folder
-    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    #[arg(
+        short = 'C',
+        global = true,
+        value_name = "DIR",
+        help_heading = "Global options"
+    )]
     directory: Option<PathBuf>,
     /// Use this planning folder instead of the nearest .planning
-    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        help_heading = "Global options"
+    )]
     planning_dir: Option<PathBuf>,
     /// Follow this GSD workstream [default: GSD_WORKSTREAM, or the active one]
-    #[arg(long, alias = "ws", global = true, value_name = "NAME", help_heading = "Global options")]
+    #[arg(
+        long,
+        alias = "ws",
+        global = true,
+        value_name = "NAME",
+        help_heading = "Global options"
+    )]
     workstream: Option<String>,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
     color: ColorChoice,
     #[command(subcommand)]
     command: Command,
@@ -52,13 +74,17 @@ struct Cli {
 #[command(defer = true)]
 enum Command {
     /// Write the handoff: what you say, what is still open, and what git shows
-    #[command(after_help = "Example:\n  gsd pause -m 'login works' --human 'Approve the deploy' --next 'Add logout'")]
+    #[command(
+        after_help = "Example:\n  gsd pause -m 'login works' --human 'Approve the deploy' --next 'Add logout'"
+    )]
     Pause(Box<pause::Args>),
     /// Check the handoff against the project, and show one ranked table
     #[command(after_help = "Example:\n  gsd resume --all")]
     Resume(resume::Args),
     /// Record one item, and print its id
-    #[command(after_help = "Example:\n  gsd add background 'Ingestion job' --pid 48211 --log logs/ingest.log")]
+    #[command(
+        after_help = "Example:\n  gsd add background 'Ingestion job' --pid 48211 --log logs/ingest.log"
+    )]
     Add(items::Add),
     /// Close items as done
     #[command(after_help = "Example:\n  gsd done k3f9 --commit HEAD")]
@@ -67,7 +93,9 @@ enum Command {
     #[command(after_help = "Example:\n  gsd drop b71c --why 'no longer needed'")]
     Drop(items::Drop),
     /// Change an item, and reopen it if it is closed
-    #[command(after_help = "Example:\n  gsd edit k3f9 --status deferred --context 'after the release'")]
+    #[command(
+        after_help = "Example:\n  gsd edit k3f9 --status deferred --context 'after the release'"
+    )]
     Edit(items::Edit),
     /// Find SUMMARY files that claim more than they hold
     #[command(after_help = "Example:\n  gsd check --staged")]
@@ -153,12 +181,20 @@ impl From<bool> for Answer {
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().collect();
     // Agents read exit code 2 as "block", so what they call exits 0 whatever happens.
-    let failure = if is_for_an_agent(&args) { ExitCode::SUCCESS } else { ExitCode::from(2) };
+    let failure = if is_for_an_agent(&args) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::from(2)
+    };
     let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
-            return if usage.use_stderr() { failure } else { ExitCode::SUCCESS };
+            return if usage.use_stderr() {
+                failure
+            } else {
+                ExitCode::SUCCESS
+            };
         }
     };
     let console = Console::new(cli.color);
@@ -176,7 +212,9 @@ fn is_for_an_agent(args: &[OsString]) -> bool {
     let mut words = args.iter().skip(1).map(|word| word.to_string_lossy());
     while let Some(word) = words.next() {
         match &*word {
-            "-C" | "--planning-dir" | "--workstream" | "--ws" | "--color" | "--agent" => drop(words.next()),
+            "-C" | "--planning-dir" | "--workstream" | "--ws" | "--color" | "--agent" => {
+                drop(words.next())
+            }
             flag if flag.starts_with('-') => {}
             command => return matches!(command, "hook" | "statusline"),
         }
@@ -186,14 +224,22 @@ fn is_for_an_agent(args: &[OsString]) -> bool {
 
 impl Cli {
     fn execute(self, console: &Console) -> Result<Answer> {
-        let workstream =
-            self.workstream.or_else(|| std::env::var("GSD_WORKSTREAM").ok()).filter(|name| !name.is_empty());
-        if let Some(name) = workstream.as_ref().filter(|name| name.contains(['/', '\\']) || name.contains("..")) {
+        let workstream = self
+            .workstream
+            .or_else(|| std::env::var("GSD_WORKSTREAM").ok())
+            .filter(|name| !name.is_empty());
+        if let Some(name) = workstream
+            .as_ref()
+            .filter(|name| name.contains(['/', '\\']) || name.contains(".."))
+        {
             return Err(Error::new(format!("`{name}` is not a workstream's name"))
                 .hint("give the name of a folder in .planning/workstreams"));
         }
-        let location =
-            Location { cwd: self.directory.unwrap_or_else(|| ".".into()), planning_dir: self.planning_dir, workstream };
+        let location = Location {
+            cwd: self.directory.unwrap_or_else(|| ".".into()),
+            planning_dir: self.planning_dir,
+            workstream,
+        };
         let may_create = matches!(self.command, Command::Pause(_) | Command::Add(_));
         let project = || match Project::find(&location)? {
             project if location.planning_dir.is_some() && !may_create && !project.is_set_up() => {

@@ -67,27 +67,40 @@ pub(super) struct Args {
 }
 
 fn read_input(file: &Path, project: &Project) -> Result<PauseInput> {
-    let missing = || Error::new("there is no such file").hint("check the path, or use `--from -` for standard input");
+    let missing = || {
+        Error::new("there is no such file")
+            .hint("check the path, or use `--from -` for standard input")
+    };
     let bytes = if file == Path::new("-") {
         console::read_stdin()
     } else {
-        files::read_bytes(&project.location.cwd.join(file)).and_then(|bytes| bytes.ok_or_else(missing))
+        files::read_bytes(&project.location.cwd.join(file))
+            .and_then(|bytes| bytes.ok_or_else(missing))
     };
     PauseInput::parse(&files::decode(&bytes?).exact()?)
 }
 
 pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<Answer> {
-    let source = args
-        .from
-        .as_ref()
-        .map(|file| if file == Path::new("-") { "standard input".into() } else { file.display().to_string() });
+    let source = args.from.as_ref().map(|file| {
+        if file == Path::new("-") {
+            "standard input".into()
+        } else {
+            file.display().to_string()
+        }
+    });
     let in_source = |error: Error| source.iter().fold(error, Error::in_file);
-    let mut input =
-        args.from.as_deref().map(|file| read_input(file, project)).transpose().map_err(in_source)?.unwrap_or_default();
+    let mut input = args
+        .from
+        .as_deref()
+        .map(|file| read_input(file, project))
+        .transpose()
+        .map_err(in_source)?
+        .unwrap_or_default();
     input.note = args.note.or(input.note);
-    input
-        .items
-        .extend(args.human.into_iter().map(|text| Patch { human: Some(true), ..Patch::new(Status::Blocking, text) }));
+    input.items.extend(args.human.into_iter().map(|text| Patch {
+        human: Some(true),
+        ..Patch::new(Status::Blocking, text)
+    }));
     let lists = [
         (Status::Blocking, args.blocking),
         (Status::Uncommitted, args.uncommitted),
@@ -96,11 +109,13 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
         (Status::Background, args.background),
         (Status::Done, args.done),
     ];
-    input.items.extend(
-        lists
-            .into_iter()
-            .flat_map(|(status, texts)| texts.into_iter().map(move |text| Patch::new(status.clone(), text))),
-    );
+    input
+        .items
+        .extend(lists.into_iter().flat_map(|(status, texts)| {
+            texts
+                .into_iter()
+                .map(move |text| Patch::new(status.clone(), text))
+        }));
     let prose = [
         (Topic::Goal, args.goal),
         (Topic::Decisions, args.decision),
@@ -108,7 +123,9 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
         (Topic::Assumptions, args.assumption),
         (Topic::Questions, args.question),
     ];
-    input.prose.extend(prose.into_iter().filter(|(_, entries)| !entries.is_empty()));
+    input
+        .prose
+        .extend(prose.into_iter().filter(|(_, entries)| !entries.is_empty()));
     if args.from.is_none()
         && input.note.is_none()
         && input.items.is_empty()
@@ -120,12 +137,30 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
 
     // The interview may have taken minutes, so the clock and git are asked anew.
     let project = &Project::find(&project.location)?;
-    let written = store::update(project, if args.dry_run { Mode::DryRun } else { Mode::Write }, |edit| {
-        for patch in input.items.iter_mut().filter(|patch| patch.status == Some(Status::Done) && patch.id.is_none()) {
-            patch.id = patch.item.take_if(|text| edit.handoff.item(text).is_some());
-        }
-        edit.pause(input).map_err(|error| if error.line.is_some() { in_source(error) } else { error })
-    })?;
+    let written = store::update(
+        project,
+        if args.dry_run {
+            Mode::DryRun
+        } else {
+            Mode::Write
+        },
+        |edit| {
+            for patch in input
+                .items
+                .iter_mut()
+                .filter(|patch| patch.status == Some(Status::Done) && patch.id.is_none())
+            {
+                patch.id = patch.item.take_if(|text| edit.handoff.item(text).is_some());
+            }
+            edit.pause(input).map_err(|error| {
+                if error.line.is_some() {
+                    in_source(error)
+                } else {
+                    error
+                }
+            })
+        },
+    )?;
     console.warn(&written.warnings);
     console.warn(&project.settings().warnings);
     match (args.output.is_json(), args.dry_run) {
@@ -145,26 +180,49 @@ fn receipt(project: &Project, handoff: &Handoff) -> String {
         count(handoff.open_items().count(), "open item"),
         project.relative(&project.handoff_file())
     )];
-    lines.extend(handoff.in_flight.iter().map(|item| format!("  {}", super::items::describe(item))));
-    let dirty: Vec<&str> = project.dirty().unwrap_or_default().iter().map(|change| change.path.as_str()).collect();
-    lines.extend((!dirty.is_empty()).then(|| format!("Uncommitted: {}", text::one_line(&text::some_of(&dirty, 20)))));
+    lines.extend(
+        handoff
+            .in_flight
+            .iter()
+            .map(|item| format!("  {}", super::items::describe(item))),
+    );
+    let dirty: Vec<&str> = project
+        .dirty()
+        .unwrap_or_default()
+        .iter()
+        .map(|change| change.path.as_str())
+        .collect();
+    lines.extend((!dirty.is_empty()).then(|| {
+        format!(
+            "Uncommitted: {}",
+            text::one_line(&text::some_of(&dirty, 20))
+        )
+    }));
     lines.join("\n")
 }
 
 fn commit_or_remind(project: &Project, commit: bool, console: &Console) -> Result<()> {
-    let (file, history) = (project.relative(&project.handoff_file()), project.relative(&project.history_dir()));
+    let (file, history) = (
+        project.relative(&project.handoff_file()),
+        project.relative(&project.history_dir()),
+    );
     let repo = project.repo.as_ref().filter(|repo| !repo.ignores(&file));
     match repo {
         Some(repo) if commit => {
             let paths: Vec<&str> = [file.as_str()]
                 .into_iter()
-                .chain(Some(history.as_str()).filter(|history| !repo.ignores(&format!("{history}/"))))
+                .chain(
+                    Some(history.as_str()).filter(|history| !repo.ignores(&format!("{history}/"))),
+                )
                 .collect();
             let failed = |cause: Error| {
-                Error::new(format!("the handoff was written but not committed: {cause}"))
-                    .hint(format!("mend that, then commit {file}"))
+                Error::new(format!(
+                    "the handoff was written but not committed: {cause}"
+                ))
+                .hint(format!("mend that, then commit {file}"))
             };
-            repo.commit_only(&paths, "docs: pause work").map_err(failed)?;
+            repo.commit_only(&paths, "docs: pause work")
+                .map_err(failed)?;
             console.say("Committed the handoff.");
         }
         Some(repo)
@@ -172,11 +230,17 @@ fn commit_or_remind(project: &Project, commit: bool, console: &Console) -> Resul
                 .ask(&["ls-files", "--", &project.relative(&project.planning)])
                 .is_ok_and(|tracked| !tracked.is_empty()) =>
         {
-            console.say(&format!("Commit {file} and {history} to share the handoff, or pause with --commit."));
+            console.say(&format!(
+                "Commit {file} and {history} to share the handoff, or pause with --commit."
+            ));
         }
         None if commit => console.warn(&[format!(
             "nothing was committed: {}",
-            if project.repo.is_some() { format!("git ignores {file}") } else { "this is not a git repository".into() }
+            if project.repo.is_some() {
+                format!("git ignores {file}")
+            } else {
+                "this is not a git repository".into()
+            }
         )]),
         _ => {}
     }

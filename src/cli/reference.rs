@@ -33,13 +33,25 @@ pub(super) fn man(console: &Console) -> Result<Answer> {
     cli.build();
     let mut render = || -> std::io::Result<()> {
         let top = Man::new(cli.clone());
-        [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_options_section]
-            .iter()
-            .try_for_each(|part| part(&top, &mut page))?;
-        for command in cli.get_subcommands().filter(|command| command.get_name() != "help") {
+        [
+            Man::render_title,
+            Man::render_name_section,
+            Man::render_synopsis_section,
+            Man::render_options_section,
+        ]
+        .iter()
+        .try_for_each(|part| part(&top, &mut page))?;
+        for command in cli
+            .get_subcommands()
+            .filter(|command| command.get_name() != "help")
+        {
             writeln!(page, ".SH \"GSD {}\"", command.get_name().to_uppercase())?;
             let is_shared = |arg: &clap::Arg| arg.is_global_set() || arg.get_id() == "help";
-            let own = Man::new(command.clone().mut_args(|arg| if is_shared(&arg) { arg.hide(true) } else { arg }));
+            let own = Man::new(
+                command
+                    .clone()
+                    .mut_args(|arg| if is_shared(&arg) { arg.hide(true) } else { arg }),
+            );
             let mut parts = Vec::new();
             [
                 Man::render_description_section,
@@ -51,7 +63,13 @@ pub(super) fn man(console: &Console) -> Result<Answer> {
             .try_for_each(|part| part(&own, &mut parts))?;
             String::from_utf8_lossy(&parts)
                 .lines()
-                .try_for_each(|line| writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line }))?;
+                .try_for_each(|line| {
+                    writeln!(
+                        page,
+                        "{}",
+                        if line.starts_with(".SH") { ".PP" } else { line }
+                    )
+                })?;
         }
         Ok(())
     };
@@ -61,7 +79,10 @@ pub(super) fn man(console: &Console) -> Result<Answer> {
 
 pub(super) fn schema(of: Schema, console: &Console) -> Result<Answer> {
     fn output<T: JsonSchema>() -> schemars::Schema {
-        SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<T>()
+        SchemaSettings::default()
+            .for_serialize()
+            .into_generator()
+            .into_root_schema_for::<T>()
     }
     console.json(&match of {
         Schema::Handoff => schemars::schema_for!(crate::handoff::Handoff),

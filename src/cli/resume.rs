@@ -42,7 +42,11 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
             let layout = console.layout();
             let shown = console.print(&table::render(
                 &report,
-                &Layout { details: args.all, brief: layout.brief && !args.all, ..layout },
+                &Layout {
+                    details: args.all,
+                    brief: layout.brief && !args.all,
+                    ..layout
+                },
             ))?;
             console.warn(&report.warnings);
             shown
@@ -56,5 +60,9 @@ pub(super) fn drift(output: &Output, project: &Project, console: &Console) -> Re
     let loaded = handoff::load(project)?;
     let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
     console.warn(&project.settings().warnings);
-    if output.is_json() { console.json(&drift) } else { console.line(&drift.to_string()) }
+    if output.is_json() {
+        console.json(&drift)
+    } else {
+        console.line(&drift.to_string())
+    }
 }

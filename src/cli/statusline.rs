@@ -40,22 +40,45 @@ struct Snapshot {
     drift: Drift,
 }
 
-pub(super) fn run(args: &Args, location: &Location, color: ColorChoice, console: &Console) -> Result<Answer> {
-    let input = if std::io::stdin().is_terminal() { Vec::new() } else { console::read_stdin().unwrap_or_default() };
+pub(super) fn run(
+    args: &Args,
+    location: &Location,
+    color: ColorChoice,
+    console: &Console,
+) -> Result<Answer> {
+    let input = if std::io::stdin().is_terminal() {
+        Vec::new()
+    } else {
+        console::read_stdin().unwrap_or_default()
+    };
     let payload = Payload::parse(&input);
     // An agent reads the line through a pipe, and still shows its colours.
-    let color =
-        console.layout().color || (color == ColorChoice::Auto && payload.is_some() && !console::colour_is_unwanted());
+    let color = console.layout().color
+        || (color == ColorChoice::Auto && payload.is_some() && !console::colour_is_unwanted());
     let payload = payload.unwrap_or_default();
-    let theirs = args.with.clone().or_else(|| args.with_user.then(users_command).flatten());
+    let theirs = args
+        .with
+        .clone()
+        .or_else(|| args.with_user.then(users_command).flatten());
     let theirs = theirs
-        .and_then(|command| process::run(process::shell(&command), &input, Duration::from_secs(5)).ok())
+        .and_then(|command| {
+            process::run(process::shell(&command), &input, Duration::from_secs(5)).ok()
+        })
         .map(|finished| finished.stdout.trim_end().to_owned());
     let ours = payload.project(location).map(|project| {
-        hook::shielded(|| line(&project, &payload, color)).unwrap_or_else(|_| "gsd ? (run gsd doctor)".into())
+        hook::shielded(|| line(&project, &payload, color))
+            .unwrap_or_else(|_| "gsd ? (run gsd doctor)".into())
     });
-    let parts: Vec<String> = [theirs, ours].into_iter().flatten().filter(|part| !part.is_empty()).collect();
-    if parts.is_empty() { Ok(Answer::Yes) } else { console.print(&(parts.join(" │ ") + "\n")) }
+    let parts: Vec<String> = [theirs, ours]
+        .into_iter()
+        .flatten()
+        .filter(|part| !part.is_empty())
+        .collect();
+    if parts.is_empty() {
+        Ok(Answer::Yes)
+    } else {
+        console.print(&(parts.join(" │ ") + "\n"))
+    }
 }
 
 fn users_command() -> Option<String> {
@@ -70,17 +93,27 @@ fn users_command() -> Option<String> {
 fn snapshot(project: &Project) -> Result<Snapshot> {
     let stamp = format!(
         "{:?} {:?}",
-        project.handoff_file().metadata().map(|file| (file.len(), file.modified().ok())).ok(),
+        project
+            .handoff_file()
+            .metadata()
+            .map(|file| (file.len(), file.modified().ok()))
+            .ok(),
         project.location.workstream
     );
     let is_fresh = |cached: &Snapshot| {
-        cached.stamp == stamp && (0..CACHE_MILLIS).contains(&(project.now.millis() - cached.at.millis()))
+        cached.stamp == stamp
+            && (0..CACHE_MILLIS).contains(&(project.now.millis() - cached.at.millis()))
     };
     if let Some(cached) = project.local.load(CACHE).filter(is_fresh) {
         return Ok(cached);
     }
     let report = Report::build(project, false)?;
-    let snapshot = Snapshot { at: project.now, stamp, counts: report.open_counts(), drift: report.drift };
+    let snapshot = Snapshot {
+        at: project.now,
+        stamp,
+        counts: report.open_counts(),
+        drift: report.drift,
+    };
     // Without the cache the line is only slower.
     let _ = project.local.save(CACHE, &snapshot, Durability::Fast);
     Ok(snapshot)
@@ -95,7 +128,21 @@ fn line(project: &Project, payload: &Payload, color: bool) -> Result<String> {
         _ => AnsiColors::Default,
     };
     let words = drift.describe().unwrap_or("no handoff".into());
-    let counts: String = counts.iter().map(|(priority, count)| format!(" {}{count}", priority.mark())).collect();
-    let parts = [format!("gsd{counts}"), if color { words.color(tone).to_string() } else { words }];
-    Ok(parts.into_iter().chain(auto::status(project, payload.session())).collect::<Vec<_>>().join(" · "))
+    let counts: String = counts
+        .iter()
+        .map(|(priority, count)| format!(" {}{count}", priority.mark()))
+        .collect();
+    let parts = [
+        format!("gsd{counts}"),
+        if color {
+            words.color(tone).to_string()
+        } else {
+            words
+        },
+    ];
+    Ok(parts
+        .into_iter()
+        .chain(auto::status(project, payload.session()))
+        .collect::<Vec<_>>()
+        .join(" · "))
 }

@@ -57,21 +57,39 @@ pub(super) struct Verification {
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
     let handoff = handoff::load(project)?.handoff;
     let items: Vec<&Item> = match args.ids.as_slice() {
-        [] => handoff.in_flight.iter().filter(|item| item.status == Status::Done && item.verify.is_some()).collect(),
-        ids => ids.iter().map(|id| Ok(&handoff.in_flight[handoff.find(id)?])).collect::<Result<_>>()?,
+        [] => handoff
+            .in_flight
+            .iter()
+            .filter(|item| item.status == Status::Done && item.verify.is_some())
+            .collect(),
+        ids => ids
+            .iter()
+            .map(|id| Ok(&handoff.in_flight[handoff.find(id)?]))
+            .collect::<Result<_>>()?,
     };
     if let Some(item) = items.iter().find(|item| item.verify.is_none()) {
-        return Err(Error::new(format!("`{}` has no verify command", item.id)).hint(format!(
-            "give it one with `gsd edit {} --status {} --verify COMMAND`",
-            item.id,
-            item.status.name()
-        )));
+        return Err(
+            Error::new(format!("`{}` has no verify command", item.id)).hint(format!(
+                "give it one with `gsd edit {} --status {} --verify COMMAND`",
+                item.id,
+                item.status.name()
+            )),
+        );
     }
     if let Some(command) = &project.settings().project_brief_command {
-        is_allowed(command, "the project's setting auto.command", args, project, console)?;
+        is_allowed(
+            command,
+            "the project's setting auto.command",
+            args,
+            project,
+            console,
+        )?;
     }
     let mut results = Vec::new();
-    for (item, command) in items.iter().filter_map(|item| Some((item, item.verify.as_ref()?))) {
+    for (item, command) in items
+        .iter()
+        .filter_map(|item| Some((item, item.verify.as_ref()?)))
+    {
         let (outcome, output) = if is_allowed(command, &item.id, args, project, console)? {
             execute(command, project)?
         } else {
@@ -85,29 +103,59 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
                 text::one_line(&item.item),
                 text::one_line(command)
             ))?;
-            output.lines().filter(|_| outcome != Outcome::Passed).for_each(|line| console.say(&format!("    {line}")));
+            output
+                .lines()
+                .filter(|_| outcome != Outcome::Passed)
+                .for_each(|line| console.say(&format!("    {line}")));
         }
-        results.push(Check { id: item.id.clone(), command: command.clone(), outcome, output });
+        results.push(Check {
+            id: item.id.clone(),
+            command: command.clone(),
+            outcome,
+            output,
+        });
     }
 
     // The commands may have changed the tree, and it is the tree they leave that their results describe.
     let project = &Project::find(&project.location)?;
-    for check in results.iter().filter(|check| check.outcome != Outcome::NotApproved) {
-        let run =
-            Run { passed: check.outcome == Outcome::Passed, at: project.now, tree: verify::tree_fingerprint(project) };
+    for check in results
+        .iter()
+        .filter(|check| check.outcome != Outcome::NotApproved)
+    {
+        let run = Run {
+            passed: check.outcome == Outcome::Passed,
+            at: project.now,
+            tree: verify::tree_fingerprint(project),
+        };
         console.warn(&Vec::from_iter(
-            verify::remember(project, &check.command, &run).err().map(|error| error.to_string()),
+            verify::remember(project, &check.command, &run)
+                .err()
+                .map(|error| error.to_string()),
         ));
     }
-    let rows = Report::build(project, false)?.rows.into_iter().filter(|row| row.priority == Priority::Contradiction);
-    let contradictions: Vec<String> =
-        rows.map(|row| text::one_line(&format!("{} {}: {}", row.id, row.item, row.status))).collect();
-    let passed = results.iter().filter(|check| check.outcome == Outcome::Passed).count();
+    let rows = Report::build(project, false)?
+        .rows
+        .into_iter()
+        .filter(|row| row.priority == Priority::Contradiction);
+    let contradictions: Vec<String> = rows
+        .map(|row| text::one_line(&format!("{} {}: {}", row.id, row.item, row.status)))
+        .collect();
+    let passed = results
+        .iter()
+        .filter(|check| check.outcome == Outcome::Passed)
+        .count();
     let ok = passed == results.len() && contradictions.is_empty();
     if args.output.is_json() {
-        console.json(&Verification { version: 1, ok, results, contradictions })?;
+        console.json(&Verification {
+            version: 1,
+            ok,
+            results,
+            contradictions,
+        })?;
     } else {
-        contradictions.iter().try_for_each(|row| console.line(&format!("⛔ {row}")).map(drop))?;
+        contradictions
+            .iter()
+            .try_for_each(|row| console.line(&format!("⛔ {row}")).map(drop))?;
         console.line(&format!(
             "{passed} of {} passed; {}",
             text::count(results.len(), "command"),
@@ -117,20 +165,36 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     Ok(ok.into())
 }
 
-fn is_allowed(command: &str, owner: &str, args: &Args, project: &Project, console: &Console) -> Result<bool> {
+fn is_allowed(
+    command: &str,
+    owner: &str,
+    args: &Args,
+    project: &Project,
+    console: &Console,
+) -> Result<bool> {
     if verify::is_approved(project, command) {
         return Ok(true);
     }
     // Escaped, not dropped: whoever approves a command must see all of it.
     let shown: String = command
         .chars()
-        .map(|c| if matches!(c, '"' | '\'' | '\\') { c.to_string() } else { c.escape_debug().to_string() })
+        .map(|c| {
+            if matches!(c, '"' | '\'' | '\\') {
+                c.to_string()
+            } else {
+                c.escape_debug().to_string()
+            }
+        })
         .collect();
-    console.say(&format!("The command of {owner} was not entered on this checkout:\n    {shown}"));
+    console.say(&format!(
+        "The command of {owner} was not entered on this checkout:\n    {shown}"
+    ));
     let approved = args.yes || (console.can_prompt() && console::confirm("Allow it to run?")?);
     if approved {
         console.warn(&Vec::from_iter(
-            verify::approve(project, &[command.to_owned()]).err().map(|error| error.to_string()),
+            verify::approve(project, &[command.to_owned()])
+                .err()
+                .map(|error| error.to_string()),
         ));
     } else if !console.can_prompt() {
         console.say("Read it, then run `gsd verify` in a terminal, or with --yes.");
@@ -141,10 +205,25 @@ fn is_allowed(command: &str, owner: &str, args: &Args, project: &Project, consol
 fn execute(command: &str, project: &Project) -> Result<(Outcome, String)> {
     let mut shell = process::shell(command);
     shell.current_dir(&project.root);
-    let finished = process::run(shell, b"", Duration::from_secs(project.settings().verify_timeout))?;
-    let lines: Vec<&str> = finished.stdout.lines().chain(finished.stderr.lines()).collect();
-    let outcome = finished
-        .status
-        .map_or(Outcome::TimedOut, |status| if status.success() { Outcome::Passed } else { Outcome::Failed });
-    Ok((outcome, lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")))
+    let finished = process::run(
+        shell,
+        b"",
+        Duration::from_secs(project.settings().verify_timeout),
+    )?;
+    let lines: Vec<&str> = finished
+        .stdout
+        .lines()
+        .chain(finished.stderr.lines())
+        .collect();
+    let outcome = finished.status.map_or(Outcome::TimedOut, |status| {
+        if status.success() {
+            Outcome::Passed
+        } else {
+            Outcome::Failed
+        }
+    });
+    Ok((
+        outcome,
+        lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n"),
+    ))
 }

@@ -28,7 +28,10 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
         server.run(&project.location);
         return Ok(Answer::Yes);
     }
-    let folder = args.out.as_ref().map(|folder| project.location.cwd.join(folder));
+    let folder = args
+        .out
+        .as_ref()
+        .map(|folder| project.location.cwd.join(folder));
     let page = viewer::write(project, folder.as_deref())?;
     if folder.is_none()
         && console.can_prompt()

@@ -17,8 +17,9 @@ pub(crate) struct Claim {
 /// Whether `text` names this id, and not a longer one.
 fn names(text: &str, id: &str) -> bool {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    text.match_indices(&id.to_ascii_uppercase())
-        .any(|(at, _)| !text[..at].ends_with(is_part) && !text[at + id.len()..].starts_with(char::is_alphanumeric))
+    text.match_indices(&id.to_ascii_uppercase()).any(|(at, _)| {
+        !text[..at].ends_with(is_part) && !text[at + id.len()..].starts_with(char::is_alphanumeric)
+    })
 }
 
 fn summaries(tree: &Tree) -> impl Iterator<Item = &Summary> {
@@ -34,28 +35,64 @@ pub(super) fn about(project: &Project, item: &Item) -> Vec<Claim> {
     let wording = item.wording().to_ascii_uppercase();
     let mut found: Vec<(String, Evidence, bool)> = Vec::new();
     for summary in summaries(tree) {
-        let Some(mark) = &summary.claims.completion else { continue };
-        let named = summary.claims.requirements.iter().filter(|id| id.contains('-') && names(&wording, id));
-        found.extend(named.map(|id| (id.clone(), Evidence::marked(&summary.path, mark), summary.is_sound())));
+        let Some(mark) = &summary.claims.completion else {
+            continue;
+        };
+        let named = summary
+            .claims
+            .requirements
+            .iter()
+            .filter(|id| id.contains('-') && names(&wording, id));
+        found.extend(named.map(|id| {
+            (
+                id.clone(),
+                Evidence::marked(&summary.path, mark),
+                summary.is_sound(),
+            )
+        }));
     }
-    for requirement in tree.requirements.iter().filter(|requirement| names(&wording, &requirement.id)) {
-        let is_sound = found.iter().all(|(id, _, is_sound)| *id != requirement.id || *is_sound);
+    for requirement in tree
+        .requirements
+        .iter()
+        .filter(|requirement| names(&wording, &requirement.id))
+    {
+        let is_sound = found
+            .iter()
+            .all(|(id, _, is_sound)| *id != requirement.id || *is_sound);
         found.push((requirement.id.clone(), requirement.at.clone(), is_sound));
     }
-    if let Some(id) = tree.current_id().filter(|id| PhaseId::named_in(&wording).contains(id)) {
+    if let Some(id) = tree
+        .current_id()
+        .filter(|id| PhaseId::named_in(&wording).contains(id))
+    {
         let lines = [
-            tree.roadmap.phase(&id).and_then(|listed| listed.complete.as_ref()),
-            tree.state.as_ref().and_then(|state| state.calls_complete.as_ref()),
+            tree.roadmap
+                .phase(&id)
+                .and_then(|listed| listed.complete.as_ref()),
+            tree.state
+                .as_ref()
+                .and_then(|state| state.calls_complete.as_ref()),
         ];
         let is_sound = tree.phase(&id).is_none_or(|phase| phase.is_finished());
-        found.extend(lines.into_iter().flatten().map(|at| (format!("Phase {id}"), at.clone(), is_sound)));
+        found.extend(
+            lines
+                .into_iter()
+                .flatten()
+                .map(|at| (format!("Phase {id}"), at.clone(), is_sound)),
+        );
     }
     let is_newer = |at: &Evidence| {
-        written(project, at).zip(item.since).is_some_and(|(written, since)| written.seconds() > since.seconds())
+        written(project, at)
+            .zip(item.since)
+            .is_some_and(|(written, since)| written.seconds() > since.seconds())
     };
     found
         .into_iter()
-        .map(|(subject, at, is_sound)| Claim { subject, is_convincing: is_sound && is_newer(&at), at })
+        .map(|(subject, at, is_sound)| Claim {
+            subject,
+            is_convincing: is_sound && is_newer(&at),
+            at,
+        })
         .collect()
 }
 
@@ -63,10 +100,16 @@ pub(super) fn about(project: &Project, item: &Item) -> Vec<Claim> {
 fn written(project: &Project, at: &Evidence) -> Option<Time> {
     let path = at.path.as_deref()?;
     let modified = || Time::modified(&project.root.join(path));
-    let Some(repo) = &project.repo else { return modified() };
+    let Some(repo) = &project.repo else {
+        return modified();
+    };
     if !crate::summary::is_summary_name(crate::text::file_name(path)) {
         return repo.line_written(path, at.line?).or_else(modified);
     }
-    let is_dirty = project.dirty().is_some_and(|dirty| super::work::is_dirty(&dirty, path));
-    repo.file_written(path).filter(|_| !is_dirty).or_else(modified)
+    let is_dirty = project
+        .dirty()
+        .is_some_and(|dirty| super::work::is_dirty(&dirty, path));
+    repo.file_written(path)
+        .filter(|_| !is_dirty)
+        .or_else(modified)
 }

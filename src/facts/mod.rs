@@ -73,7 +73,12 @@ impl<'p> Facts<'p> {
         let mut checked = check_items(project, handoff);
         let drift = drift::measure(project, loaded.exists.then_some(handoff));
         let tracer = work::Tracer::new(project);
-        for (item, checked) in handoff.in_flight.iter().zip(&mut checked).filter(|(item, _)| item.status.is_open()) {
+        for (item, checked) in handoff
+            .in_flight
+            .iter()
+            .zip(&mut checked)
+            .filter(|(item, _)| item.status.is_open())
+        {
             checked.files = tracer.trace(item);
         }
         let mut changed_paths: HashSet<String> = drift
@@ -85,11 +90,16 @@ impl<'p> Facts<'p> {
         if changed_paths.len() > MAX_CHANGED_PLANNING_FILES {
             changed_paths.clear();
         }
-        let named =
-            handoff.open_items().flat_map(|item| PhaseId::named_in(&item.wording())).filter_map(|id| tree.phase(&id));
+        let named = handoff
+            .open_items()
+            .flat_map(|item| PhaseId::named_in(&item.wording()))
+            .filter_map(|id| tree.phase(&id));
         let last = tree.last_executed().filter(|phase| !tree.is_shipped(phase));
-        let paused_head =
-            handoff.git.as_ref().and_then(|git| git.head.as_deref()).filter(|head| Some(*head) != project.head());
+        let paused_head = handoff
+            .git
+            .as_ref()
+            .and_then(|git| git.head.as_deref())
+            .filter(|head| Some(*head) != project.head());
         let is_rewritten = |(repo, head): (&crate::git::Repo, &str)| match repo.commit(head) {
             Some(commit) => !repo.reaches(&commit.id),
             None => project.dirty().is_some() && !repo.is_shallow(),
@@ -113,7 +123,11 @@ impl<'p> Facts<'p> {
                 project.git_trouble().as_slice(),
             ]
             .concat(),
-            live_phases: named.chain(tree.current()).chain(last).map(|phase| phase.path.as_str()).collect(),
+            live_phases: named
+                .chain(tree.current())
+                .chain(last)
+                .map(|phase| phase.path.as_str())
+                .collect(),
             changed_paths,
             loaded,
         })
@@ -142,25 +156,43 @@ fn check_items(project: &Project, handoff: &Handoff) -> Vec<Checked> {
     let tree_now = std::cell::LazyCell::new(|| verify::tree_fingerprint(project));
     let last_verify = |run: verify::Run| LastVerify {
         passed: run.passed,
-        tree_changed: run.tree.zip(tree_now.as_ref()).map(|(then, now)| then != *now),
+        tree_changed: run
+            .tree
+            .zip(tree_now.as_ref())
+            .map(|(then, now)| then != *now),
     };
     let check = |item: &Item| Checked {
         files: Vec::new(),
-        commit: (item.status == Status::Done).then(|| commits::trace(project, item)).flatten(),
+        commit: (item.status == Status::Done)
+            .then(|| commits::trace(project, item))
+            .flatten(),
         job: (item.status == Status::Background).then(|| liveness(item, checkout.as_deref())),
-        verify: item.verify.as_ref().and_then(|command| verify::last_run(project, command)).map(last_verify),
-        claims: if item.status == Status::Blocking { claims::about(project, item) } else { Vec::new() },
+        verify: item
+            .verify
+            .as_ref()
+            .and_then(|command| verify::last_run(project, command))
+            .map(last_verify),
+        claims: if item.status == Status::Blocking {
+            claims::about(project, item)
+        } else {
+            Vec::new()
+        },
     };
     handoff.in_flight.iter().map(check).collect()
 }
 
 fn liveness(item: &Item, checkout: Option<&str>) -> Liveness {
-    let Some(pid) = item.pid else { return Liveness::Unknown("no pid") };
+    let Some(pid) = item.pid else {
+        return Liveness::Unknown("no pid");
+    };
     match item.checkout.as_deref() {
         None => Liveness::Unknown("pid not recorded by gsd"),
         recorded if recorded != checkout => Liveness::Unknown("other checkout"),
         // A start time is derived from the boot time, which wobbles by a second as the clock is adjusted.
-        _ if process::start_time(pid).zip(item.pid_started).is_some_and(|(now, then)| now.abs_diff(then) <= 1) => {
+        _ if process::start_time(pid)
+            .zip(item.pid_started)
+            .is_some_and(|(now, then)| now.abs_diff(then) <= 1) =>
+        {
             Liveness::Running
         }
         _ => Liveness::Ended,

@@ -36,23 +36,47 @@ pub(crate) fn is_dirty(dirty: &[&Change], name: &str) -> bool {
 
 /// The dirty paths that no open item names.
 pub(crate) fn uncovered<'a>(handoff: &Handoff, dirty: &[&'a Change]) -> Vec<&'a str> {
-    let named: HashSet<&str> =
-        handoff.open_items().flat_map(|item| &item.files).map(|name| name.trim_end_matches('/')).collect();
-    let is_named =
-        |path: &str| named.contains(path) || path.match_indices('/').any(|(at, _)| named.contains(&path[..at]));
-    dirty.iter().map(|change| change.path.as_str()).filter(|path| !is_named(path)).collect()
+    let named: HashSet<&str> = handoff
+        .open_items()
+        .flat_map(|item| &item.files)
+        .map(|name| name.trim_end_matches('/'))
+        .collect();
+    let is_named = |path: &str| {
+        named.contains(path)
+            || path
+                .match_indices('/')
+                .any(|(at, _)| named.contains(&path[..at]))
+    };
+    dirty
+        .iter()
+        .map(|change| change.path.as_str())
+        .filter(|path| !is_named(path))
+        .collect()
 }
 
 /// `Some` when no file is left to commit, with one of the commits that took them.
 pub(crate) fn all_committed(fates: &[(String, Fate)]) -> Option<Option<&str>> {
-    let is_settled = !fates.is_empty() && fates.iter().all(|(_, fate)| matches!(fate, Fate::Committed(_) | Fate::Kept));
+    let is_settled = !fates.is_empty()
+        && fates
+            .iter()
+            .all(|(_, fate)| matches!(fate, Fate::Committed(_) | Fate::Kept));
     is_settled.then(|| {
-        fates.iter().find_map(|(_, fate)| if let Fate::Committed(id) = fate { Some(id.as_str()) } else { None })
+        fates.iter().find_map(|(_, fate)| {
+            if let Fate::Committed(id) = fate {
+                Some(id.as_str())
+            } else {
+                None
+            }
+        })
     })
 }
 
 /// How much of the edit from `before` to `after` a third version has, from 0 to 1, by whole lines.
-pub(super) fn share_of_edit(before: Option<&[u8]>, after: Option<&[u8]>, candidate: Option<&[u8]>) -> f64 {
+pub(super) fn share_of_edit(
+    before: Option<&[u8]>,
+    after: Option<&[u8]>,
+    candidate: Option<&[u8]>,
+) -> f64 {
     fn lines(content: Option<&[u8]>) -> HashSet<&[u8]> {
         content
             .unwrap_or_default()
@@ -68,9 +92,15 @@ pub(super) fn share_of_edit(before: Option<&[u8]>, after: Option<&[u8]>, candida
     }
     let (before, after, candidate) = (lines(before), lines(after), lines(candidate));
     let edited = after.symmetric_difference(&before).count();
-    let kept =
-        after.symmetric_difference(&before).filter(|line| after.contains(*line) == candidate.contains(*line)).count();
-    if edited == 0 { 1.0 } else { kept as f64 / edited as f64 }
+    let kept = after
+        .symmetric_difference(&before)
+        .filter(|line| after.contains(*line) == candidate.contains(*line))
+        .count();
+    if edited == 0 {
+        1.0
+    } else {
+        kept as f64 / edited as f64
+    }
 }
 
 /// Asks git only what it must, and each question once.
@@ -107,7 +137,10 @@ impl<'p> Tracer<'p> {
             (Some(repo), Some(dirty)) => self.whereabouts(repo, dirty, item, name),
             _ => Fate::Unknown("no git"),
         };
-        item.files.iter().map(|name| (name.clone(), fate(name))).collect()
+        item.files
+            .iter()
+            .map(|name| (name.clone(), fate(name)))
+            .collect()
     }
 
     /// This checkout's snapshots, newest first. If git cannot list them, no file is called lost.
@@ -122,7 +155,12 @@ impl<'p> Tracer<'p> {
         })
     }
 
-    fn commits_since(&self, repo: &Repo, snapshot: Option<&Snapshot>, item: &Item) -> Option<Rc<Vec<Touch>>> {
+    fn commits_since(
+        &self,
+        repo: &Repo,
+        snapshot: Option<&Snapshot>,
+        item: &Item,
+    ) -> Option<Rc<Vec<Touch>>> {
         let base = snapshot.map_or(item.base.as_ref(), |snapshot| snapshot.base.as_ref());
         let since = snapshot.map(|snapshot| snapshot.at).or(item.since);
         let ask = || match base.and_then(|base| repo.commit(base)) {
@@ -143,34 +181,58 @@ impl<'p> Tracer<'p> {
             .find(|snapshot| snapshot.paths.contains_key(name))
             .filter(|snapshot| Some(snapshot.at) >= item.since);
         let saved = snapshot.map(|snapshot| snapshot.paths[name]);
-        let is_elsewhere = snapshot.is_none() && item.checkout.is_some() && item.checkout != self.checkout;
+        let is_elsewhere =
+            snapshot.is_none() && item.checkout.is_some() && item.checkout != self.checkout;
         // Without the commit that the edits were made on, no commit here can be theirs.
-        if is_elsewhere && item.base.as_ref().is_some_and(|base| repo.commit(base).is_none()) {
+        if is_elsewhere
+            && item
+                .base
+                .as_ref()
+                .is_some_and(|base| repo.commit(base).is_none())
+        {
             return Fate::OtherCheckout;
         }
-        let Some(commits) = self.commits_since(repo, snapshot, item) else { return Fate::Unknown("not dirty here") };
+        let Some(commits) = self.commits_since(repo, snapshot, item) else {
+            return Fate::Unknown("not dirty here");
+        };
         let before = snapshot.and_then(|snapshot| repo.file_at(snapshot.base.as_deref()?, name));
         let after = snapshot.and_then(|snapshot| repo.file_at(&snapshot.reference, name));
         let is_comparable = saved.is_some_and(|saved| saved != Saved::LeftOut);
         let share = |revision: &str| {
-            share_of_edit(before.as_deref(), after.as_deref(), repo.file_at(revision, name).as_deref())
+            share_of_edit(
+                before.as_deref(),
+                after.as_deref(),
+                repo.file_at(revision, name).as_deref(),
+            )
         };
         let touches = |touch: &&Touch| touch.changes(name);
 
         // Work goes on after a pause, so any trace of the edit will do, and for a new file its existence.
-        let has_edit =
-            |id: &str| !is_comparable || share(id) > 0.0 || (before.is_none() && repo.file_at(id, name).is_some());
-        if let Some(touch) =
-            commits.iter().filter(touches).take(COMPARED_COMMITS).filter(|touch| has_edit(&touch.commit.id)).last()
+        let has_edit = |id: &str| {
+            !is_comparable
+                || share(id) > 0.0
+                || (before.is_none() && repo.file_at(id, name).is_some())
+        };
+        if let Some(touch) = commits
+            .iter()
+            .filter(touches)
+            .take(COMPARED_COMMITS)
+            .filter(|touch| has_edit(&touch.commit.id))
+            .last()
         {
             return Fate::Committed(touch.commit.id.clone());
         }
         // A merge commit lists no paths, but HEAD has what it took.
-        if let Some(head) = self.project.head().filter(|head| is_comparable && !commits.is_empty() && share(head) > 0.0)
+        if let Some(head) = self
+            .project
+            .head()
+            .filter(|head| is_comparable && !commits.is_empty() && share(head) > 0.0)
         {
             return Fate::Committed(head.to_owned());
         }
-        let stashes = self.stashes.get_or_init(|| repo.stashes().unwrap_or_default());
+        let stashes = self
+            .stashes
+            .get_or_init(|| repo.stashes().unwrap_or_default());
         let is_in_stash = |id: &str| match is_comparable {
             true => share(id) > 0.5 || (after.is_some() && share(&format!("{id}^3")) > 0.5),
             false => {
@@ -188,17 +250,24 @@ impl<'p> Tracer<'p> {
             .iter()
             .filter(is_later)
             .filter(touches);
-        if let Some(branch) =
-            elsewhere.find(|touch| has_edit(&touch.commit.id)).and_then(|touch| repo.branch_holding(&touch.commit.id))
+        if let Some(branch) = elsewhere
+            .find(|touch| has_edit(&touch.commit.id))
+            .and_then(|touch| repo.branch_holding(&touch.commit.id))
         {
             return Fate::OnBranch(branch);
         }
         let Some(saved) = saved else {
-            return if is_elsewhere { Fate::OtherCheckout } else { Fate::Unknown("not dirty here") };
+            return if is_elsewhere {
+                Fate::OtherCheckout
+            } else {
+                Fate::Unknown("not dirty here")
+            };
         };
 
         let is_here = |other: &str| {
-            after.as_ref().is_some_and(|content| !content.is_empty() && self.has_on_disk(repo, other, content))
+            after.as_ref().is_some_and(|content| {
+                !content.is_empty() && self.has_on_disk(repo, other, content)
+            })
         };
         // A filter stores something else than the file, but what it checks out is the saved content.
         if let Some(touch) = commits.iter().find(touches).filter(|_| is_here(name)) {
@@ -216,7 +285,8 @@ impl<'p> Tracer<'p> {
             || is_here(name)
             || (before.is_none()
                 && new_names.any(|other| {
-                    snapshot.is_some_and(|snapshot| !snapshot.paths.contains_key(other)) && is_here(other)
+                    snapshot.is_some_and(|snapshot| !snapshot.paths.contains_key(other))
+                        && is_here(other)
                 }))
         {
             return Fate::Kept;
@@ -224,13 +294,22 @@ impl<'p> Tracer<'p> {
         match commits.iter().filter(is_later).find(touches) {
             Some(touch) => Fate::Rewritten(touch.commit.id.clone()),
             None if saved == Saved::Deleted => Fate::Unknown("the deletion was undone"),
-            None => Fate::Lost { recoverable: saved.has_content() },
+            None => Fate::Lost {
+                recoverable: saved.has_content(),
+            },
         }
     }
 
     fn has_on_disk(&self, repo: &Repo, name: &str, content: &[u8]) -> bool {
-        let size = self.project.root.join(path::on_disk(name)).symlink_metadata().map(|metadata| metadata.len());
+        let size = self
+            .project
+            .root
+            .join(path::on_disk(name))
+            .symlink_metadata()
+            .map(|metadata| metadata.len());
         size.is_ok_and(|size| size == content.len() as u64)
-            && repo.content_on_disk(name).is_ok_and(|found| found == content)
+            && repo
+                .content_on_disk(name)
+                .is_ok_and(|found| found == content)
     }
 }

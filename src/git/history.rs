@@ -34,11 +34,15 @@ impl Commit {
     }
 
     pub fn body(&self) -> &str {
-        self.message.split_once('\n').map_or("", |(_, body)| body.trim())
+        self.message
+            .split_once('\n')
+            .map_or("", |(_, body)| body.trim())
     }
 
     pub fn short(id: &str) -> &str {
-        id.get(..8).filter(|_| id.bytes().all(|byte| byte.is_ascii_hexdigit())).unwrap_or(id)
+        id.get(..8)
+            .filter(|_| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .unwrap_or(id)
     }
 
     fn from_library(commit: &git2::Commit) -> Self {
@@ -55,12 +59,26 @@ impl Commit {
 pub(super) fn parse_log(output: &[u8]) -> impl Iterator<Item = (Commit, &[u8])> {
     output.split(|byte| *byte == 1).filter_map(|record| {
         let mut parts = record.splitn(5, |byte| *byte == 2);
-        let mut text = || parts.next().map(|part| String::from_utf8_lossy(part).into_owned());
+        let mut text = || {
+            parts
+                .next()
+                .map(|part| String::from_utf8_lossy(part).into_owned())
+        };
         let id = text()?;
-        let (authored, committed) =
-            (Time::from_seconds(text()?.parse().ok()?), Time::from_seconds(text()?.parse().ok()?));
+        let (authored, committed) = (
+            Time::from_seconds(text()?.parse().ok()?),
+            Time::from_seconds(text()?.parse().ok()?),
+        );
         let message = text()?;
-        Some((Commit { id, authored, committed, message }, parts.next()?))
+        Some((
+            Commit {
+                id,
+                authored,
+                committed,
+                message,
+            },
+            parts.next()?,
+        ))
     })
 }
 
@@ -71,13 +89,19 @@ fn library_error(cause: git2::Error) -> Error {
 impl Repo {
     fn library(&self) -> Option<&git2::Repository> {
         self.library
-            .get_or_init(|| git2::Repository::open(&self.work_tree).ok().filter(|repo| !repo.is_shallow()))
+            .get_or_init(|| {
+                git2::Repository::open(&self.work_tree)
+                    .ok()
+                    .filter(|repo| !repo.is_shallow())
+            })
             .as_ref()
     }
 
     pub fn is_shallow(&self) -> bool {
         self.library().is_none()
-            && self.ask(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+            && self
+                .ask(&["rev-parse", "--is-shallow-repository"])
+                .is_ok_and(|answer| answer == "true")
     }
 
     pub fn head(&self) -> &Head {
@@ -85,7 +109,8 @@ impl Repo {
             let (target, commit) = match self.library() {
                 Some(repo) => (
                     repo.find_reference("HEAD").ok().and_then(|head| {
-                        head.symbolic_target_bytes().map(|name| String::from_utf8_lossy(name).into_owned())
+                        head.symbolic_target_bytes()
+                            .map(|name| String::from_utf8_lossy(name).into_owned())
                     }),
                     repo.refname_to_id("HEAD").ok().map(|id| id.to_string()),
                 ),
@@ -96,19 +121,22 @@ impl Repo {
             };
             // A rebase detaches HEAD, but the work is still that branch's.
             let rebased = || {
-                ["rebase-merge", "rebase-apply"]
-                    .iter()
-                    .find_map(|folder| std::fs::read_to_string(self.git_dir.join(folder).join("head-name")).ok())
+                ["rebase-merge", "rebase-apply"].iter().find_map(|folder| {
+                    std::fs::read_to_string(self.git_dir.join(folder).join("head-name")).ok()
+                })
             };
-            let branch =
-                target.or_else(rebased).and_then(|name| Some(name.trim().strip_prefix("refs/heads/")?.to_owned()));
+            let branch = target
+                .or_else(rebased)
+                .and_then(|name| Some(name.trim().strip_prefix("refs/heads/")?.to_owned()));
             Head { branch, commit }
         })
     }
 
     pub fn commit(&self, revision: &str) -> Option<Commit> {
         if let Some(repo) = self.library() {
-            return Some(Commit::from_library(&repo.revparse_single(revision).ok()?.peel_to_commit().ok()?));
+            return Some(Commit::from_library(
+                &repo.revparse_single(revision).ok()?.peel_to_commit().ok()?,
+            ));
         }
         let log = self
             .bytes(&[
@@ -126,17 +154,28 @@ impl Repo {
 
     /// Whether HEAD's history holds this commit, given by its full id.
     pub fn reaches(&self, id: &str) -> bool {
-        let Some(head) = &self.head().commit else { return false };
+        let Some(head) = &self.head().commit else {
+            return false;
+        };
         head == id
             || match (self.library(), Oid::from_str(head), Oid::from_str(id)) {
-                (Some(repo), Ok(head), Ok(id)) => repo.graph_descendant_of(head, id).is_ok_and(|reached| reached),
-                _ => self.ask(&["merge-base", "--is-ancestor", "--end-of-options", id, head]).is_ok(),
+                (Some(repo), Ok(head), Ok(id)) => repo
+                    .graph_descendant_of(head, id)
+                    .is_ok_and(|reached| reached),
+                _ => self
+                    .ask(&["merge-base", "--is-ancestor", "--end-of-options", id, head])
+                    .is_ok(),
             }
     }
 
     /// HEAD's commits that `base` does not have, newest first.
     pub fn commits_after(&self, base: Option<&str>, limit: usize) -> Result<Vec<Commit>> {
-        let Some(head) = self.head().commit.as_deref().filter(|head| Some(*head) != base) else {
+        let Some(head) = self
+            .head()
+            .commit
+            .as_deref()
+            .filter(|head| Some(*head) != base)
+        else {
             return Ok(Vec::new());
         };
         let Some(repo) = self.library() else {
@@ -168,7 +207,8 @@ impl Repo {
     /// A project file's content in a commit.
     pub fn file_at(&self, revision: &str, name: &str) -> Option<Vec<u8>> {
         let full = [self.prefix.as_bytes(), &path::decode(name)].concat();
-        let (folder, name) = full.split_at(memchr::memrchr(b'/', &full).map_or(0, |slash| slash + 1));
+        let (folder, name) =
+            full.split_at(memchr::memrchr(b'/', &full).map_or(0, |slash| slash + 1));
         // Listing a folder once keeps a thousand lost files from costing a thousand listings.
         let mut folders = self.folders.borrow_mut();
         let listing = folders
@@ -176,7 +216,12 @@ impl Repo {
             .or_insert_with(|| self.folder_at(revision, folder).unwrap_or_default());
         let id = listing.get(name)?;
         match self.library() {
-            Some(repo) => Some(repo.find_blob(Oid::from_str(id).ok()?).ok()?.content().to_vec()),
+            Some(repo) => Some(
+                repo.find_blob(Oid::from_str(id).ok()?)
+                    .ok()?
+                    .content()
+                    .to_vec(),
+            ),
             None => self.bytes(&["cat-file", "blob", id]).ok(),
         }
     }
@@ -190,15 +235,30 @@ impl Repo {
             } else {
                 repo.find_tree(root.get_path(&folder).ok()?.id()).ok()?
             };
-            return Some(tree.iter().map(|entry| (entry.name_bytes().to_vec(), entry.id().to_string())).collect());
+            return Some(
+                tree.iter()
+                    .map(|entry| (entry.name_bytes().to_vec(), entry.id().to_string()))
+                    .collect(),
+            );
         }
         let mut object = std::ffi::OsString::from(format!("{revision}:"));
         object.push(folder);
-        let output =
-            finish(self.git(&["ls-tree", "-z", "--full-tree", "--end-of-options"]).arg(object).output()).ok()?;
+        let output = finish(
+            self.git(&["ls-tree", "-z", "--full-tree", "--end-of-options"])
+                .arg(object)
+                .output(),
+        )
+        .ok()?;
         let entry = |line: &[u8]| {
             let tab = memchr::memchr(b'\t', line)?;
-            Some((line[tab + 1..].to_vec(), std::str::from_utf8(&line[..tab]).ok()?.rsplit(' ').next()?.to_owned()))
+            Some((
+                line[tab + 1..].to_vec(),
+                std::str::from_utf8(&line[..tab])
+                    .ok()?
+                    .rsplit(' ')
+                    .next()?
+                    .to_owned(),
+            ))
         };
         Some(nul_fields(&output).filter_map(entry).collect())
     }

@@ -36,7 +36,14 @@ pub(crate) struct Repo {
 
 /// Inside a git hook these name the repository being committed to, and would mislead git anywhere else.
 pub(crate) fn forget_repository(command: &mut Command) {
-    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"] {
+    for name in [
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_PREFIX",
+        "GIT_COMMON_DIR",
+        "GIT_OBJECT_DIRECTORY",
+    ] {
         if std::env::var_os(name).is_some() {
             command.env_remove(name);
         }
@@ -46,19 +53,33 @@ pub(crate) fn forget_repository(command: &mut Command) {
 pub(crate) fn command(folder: &Path, args: &[&str]) -> Command {
     let mut git = Command::new("git");
     forget_repository(&mut git);
-    git.arg("-C").arg(folder).arg("--no-optional-locks").args(args).env("GIT_NO_LAZY_FETCH", "1");
-    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    git.arg("-C")
+        .arg(folder)
+        .arg("--no-optional-locks")
+        .args(args)
+        .env("GIT_NO_LAZY_FETCH", "1");
+    git.stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     git
 }
 
 fn finish(output: std::io::Result<Output>) -> Result<Vec<u8>> {
-    let output = output
-        .map_err(|cause| Error::new(format!("cannot run git: {cause}")).hint("install git, or put it on PATH"))?;
+    let output = output.map_err(|cause| {
+        Error::new(format!("cannot run git: {cause}")).hint("install git, or put it on PATH")
+    })?;
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let message = if output.stderr.is_empty() { &output.stdout } else { &output.stderr };
-    Err(Error::new(crate::text::shorten(&String::from_utf8_lossy(message), 400)))
+    let message = if output.stderr.is_empty() {
+        &output.stdout
+    } else {
+        &output.stderr
+    };
+    Err(Error::new(crate::text::shorten(
+        &String::from_utf8_lossy(message),
+        400,
+    )))
 }
 
 pub(crate) fn run(mut git: Command) -> Result<String> {
@@ -77,7 +98,9 @@ fn run_with_input(mut git: Command, input: &[u8]) -> Result<Vec<u8>> {
 }
 
 fn nul_fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|byte| *byte == 0).filter(|field| !field.is_empty())
+    bytes
+        .split(|byte| *byte == 0)
+        .filter(|field| !field.is_empty())
 }
 
 impl Repo {
@@ -94,7 +117,11 @@ impl Repo {
         Some(Self {
             work_tree: work_tree.to_path_buf(),
             git_dir,
-            prefix: if inside.is_empty() { inside } else { inside + "/" },
+            prefix: if inside.is_empty() {
+                inside
+            } else {
+                inside + "/"
+            },
             root: root.to_path_buf(),
             library: OnceCell::new(),
             head: OnceCell::new(),
@@ -126,7 +153,10 @@ impl Repo {
             ("CHERRY_PICK_HEAD", "cherry-pick"),
             ("REVERT_HEAD", "revert"),
         ];
-        markers.into_iter().find(|(marker, _)| self.git_dir.join(marker).exists()).map(|(_, name)| name)
+        markers
+            .into_iter()
+            .find(|(marker, _)| self.git_dir.join(marker).exists())
+            .map(|(_, name)| name)
     }
 
     /// The project's folder in each other worktree of this repository.
@@ -134,8 +164,12 @@ impl Repo {
         if !self.git_dir.join("worktrees").exists() && !self.git_dir.join("commondir").exists() {
             return Vec::new();
         }
-        let listing = self.ask(&["worktree", "list", "--porcelain"]).unwrap_or_default();
-        let folders = listing.lines().filter_map(|line| dunce::canonicalize(line.strip_prefix("worktree ")?).ok());
+        let listing = self
+            .ask(&["worktree", "list", "--porcelain"])
+            .unwrap_or_default();
+        let folders = listing
+            .lines()
+            .filter_map(|line| dunce::canonicalize(line.strip_prefix("worktree ")?).ok());
         folders
             .filter(|folder| *folder != self.work_tree)
             .map(|folder| folder.join(&self.prefix).components().collect())
@@ -149,6 +183,7 @@ impl Repo {
     /// Commits these paths alone, whatever else is staged.
     pub fn commit_only(&self, paths: &[&str], message: &str) -> Result<()> {
         self.ask(&[&["add", "--"], paths].concat())?;
-        self.ask(&[&["commit", "-q", "--only", "-m", message, "--"], paths].concat()).map(drop)
+        self.ask(&[&["commit", "-q", "--only", "-m", message, "--"], paths].concat())
+            .map(drop)
     }
 }

@@ -16,7 +16,12 @@ pub(crate) fn encode(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn decode(name: &str) -> Vec<u8> {
-    let Some(escaped) = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return name.into() };
+    let Some(escaped) = name
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+    else {
+        return name.into();
+    };
     let mut pieces = escaped.split("\\x");
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for (hex, rest) in pieces.filter_map(|piece| piece.split_at_checked(2)) {
@@ -43,12 +48,18 @@ pub(crate) fn on_disk(name: &str) -> PathBuf {
 /// Whether `pattern` covers one of the entries, which are sorted by path.
 pub(crate) fn covers_any<T>(pattern: &str, sorted: &[T], path: impl Fn(&T) -> &str) -> bool {
     let start = pattern.trim_end_matches('/');
-    let near = sorted[sorted.partition_point(|entry| path(entry) < start)..].iter().map(&path);
-    near.take_while(|path| path.starts_with(start)).any(|path| covers(pattern, path))
+    let near = sorted[sorted.partition_point(|entry| path(entry) < start)..]
+        .iter()
+        .map(&path);
+    near.take_while(|path| path.starts_with(start))
+        .any(|path| covers(pattern, path))
 }
 
 /// Whether `pattern`, a file or a folder, includes `path`.
 pub(crate) fn covers(pattern: &str, path: &str) -> bool {
     let folder = pattern.trim_end_matches('/');
-    folder == "." || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder == "."
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

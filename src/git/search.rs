@@ -42,7 +42,9 @@ impl Repo {
                 .filter(|name| !name.is_empty())
                 .collect()
         };
-        Ok(parse_log(&log).map(|(commit, rest)| Touch::new(commit, names(rest))).collect())
+        Ok(parse_log(&log)
+            .map(|(commit, rest)| Touch::new(commit, names(rest)))
+            .collect())
     }
 
     /// HEAD's commits that `base` does not have, newest first. With no base, all of them.
@@ -50,30 +52,51 @@ impl Repo {
         match (self.head().commit.as_deref(), base) {
             (None, _) => Ok(Vec::new()),
             (Some(head), Some(base)) if head == base => Ok(Vec::new()),
-            (Some(head), Some(base)) => self.touches(&["--end-of-options", &format!("{base}..{head}")]),
+            (Some(head), Some(base)) => {
+                self.touches(&["--end-of-options", &format!("{base}..{head}")])
+            }
             (Some(head), None) => self.touches(&[head]),
         }
     }
 
     pub fn touches_since(&self, time: Time) -> Result<Vec<Touch>> {
         let since = format!("--since={}", time.whole_seconds());
-        self.head().commit.as_deref().map_or(Ok(Vec::new()), |head| self.touches(&[&since, head]))
+        self.head()
+            .commit
+            .as_deref()
+            .map_or(Ok(Vec::new()), |head| self.touches(&[&since, head]))
     }
 
     pub fn touched_by(&self, id: &str) -> Result<Vec<String>> {
-        Ok(self.touches(&["-1", "--end-of-options", id])?.into_iter().flat_map(|touch| touch.paths).collect())
+        Ok(self
+            .touches(&["-1", "--end-of-options", id])?
+            .into_iter()
+            .flat_map(|touch| touch.paths)
+            .collect())
     }
 
     /// Recent commits that only other branches have.
     pub fn touches_elsewhere(&self) -> Result<Vec<Touch>> {
         let mut selection = vec!["-500", "--branches", "--remotes"];
-        selection.extend(self.head().commit.iter().flat_map(|head| ["--not", head.as_str()]));
+        selection.extend(
+            self.head()
+                .commit
+                .iter()
+                .flat_map(|head| ["--not", head.as_str()]),
+        );
         self.touches(&selection)
     }
 
     pub fn branch_holding(&self, id: &str) -> Option<String> {
         let names = self
-            .ask(&["for-each-ref", "--format=%(refname:short)", "--contains", id, "refs/heads", "refs/remotes"])
+            .ask(&[
+                "for-each-ref",
+                "--format=%(refname:short)",
+                "--contains",
+                id,
+                "refs/heads",
+                "refs/remotes",
+            ])
             .ok()?;
         names.lines().next().map(str::to_owned)
     }
@@ -90,29 +113,58 @@ impl Repo {
 
     /// When a file was last changed in a commit.
     pub fn file_written(&self, name: &str) -> Option<Time> {
-        self.ask(&["log", "-1", "--no-show-signature", "--format=%at", "--", name])
-            .ok()?
-            .parse()
-            .ok()
-            .map(Time::from_seconds)
+        self.ask(&[
+            "log",
+            "-1",
+            "--no-show-signature",
+            "--format=%at",
+            "--",
+            name,
+        ])
+        .ok()?
+        .parse()
+        .ok()
+        .map(Time::from_seconds)
     }
 
     /// When a committed line was written; `None` when it is not committed.
     pub fn line_written(&self, name: &str, line: usize) -> Option<Time> {
         let blame = self
-            .ask(&["blame", "--porcelain", &format!("-L{line},{line}"), "--", name])
+            .ask(&[
+                "blame",
+                "--porcelain",
+                &format!("-L{line},{line}"),
+                "--",
+                name,
+            ])
             .ok()
             .filter(|blame| !blame.starts_with("0000000"))?;
-        blame.lines().find_map(|line| line.strip_prefix("author-time ")?.parse().ok()).map(Time::from_seconds)
+        blame
+            .lines()
+            .find_map(|line| line.strip_prefix("author-time ")?.parse().ok())
+            .map(Time::from_seconds)
     }
 
     /// HEAD's last move, as (commit, time, reason).
     pub fn last_move(&self) -> Option<(String, Time, String)> {
         let line = self
-            .ask(&["log", "-g", "-1", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD", "--"])
+            .ask(&[
+                "log",
+                "-g",
+                "-1",
+                "--no-show-signature",
+                "--date=unix",
+                "--format=%H %gd %gs",
+                "HEAD",
+                "--",
+            ])
             .ok()?;
         let (id, rest) = line.split_once(" HEAD@{")?;
         let (seconds, reason) = rest.split_once("} ")?;
-        Some((id.to_owned(), Time::from_seconds(seconds.parse().ok()?), reason.to_owned()))
+        Some((
+            id.to_owned(),
+            Time::from_seconds(seconds.parse().ok()?),
+            reason.to_owned(),
+        ))
     }
 }

@@ -62,28 +62,54 @@ impl Repo {
         ])?;
         let parse = |record: &[u8]| {
             let (reference, json) = std::str::from_utf8(record).ok()?.trim().split_once(' ')?;
-            Some(Snapshot { reference: reference.to_owned(), ..serde_json::from_str(json).ok()? })
+            Some(Snapshot {
+                reference: reference.to_owned(),
+                ..serde_json::from_str(json).ok()?
+            })
         };
         Ok(nul_fields(&listing).filter_map(parse).collect())
     }
 
     /// Stores `snapshot` as the one after `newest`, and fills in its reference.
-    pub fn save_snapshot(&self, checkout: &str, snapshot: &mut Snapshot, newest: Option<&Snapshot>) -> Result<()> {
-        let previous = newest.and_then(|newest| crate::text::file_name(&newest.reference).parse::<u64>().ok());
+    pub fn save_snapshot(
+        &self,
+        checkout: &str,
+        snapshot: &mut Snapshot,
+        newest: Option<&Snapshot>,
+    ) -> Result<()> {
+        let previous = newest.and_then(|newest| {
+            crate::text::file_name(&newest.reference)
+                .parse::<u64>()
+                .ok()
+        });
         // Named by time, so that a lock left by a killed git never stands in the way of the next one.
-        let number = previous.map_or(0, |number| number + 1).max(snapshot.at.millis().unsigned_abs());
+        let number = previous
+            .map_or(0, |number| number + 1)
+            .max(snapshot.at.millis().unsigned_abs());
         snapshot.reference = format!("{}{number:015}", namespace(checkout));
-        let import =
-            self.git(&["fast-import", "--quiet", "--done"]).stdin(Stdio::piped()).spawn().and_then(|mut child| {
-                let sent = child.stdin.take().map_or(Ok(()), |stdin| self.stream(snapshot, io::BufWriter::new(stdin)));
+        let import = self
+            .git(&["fast-import", "--quiet", "--done"])
+            .stdin(Stdio::piped())
+            .spawn()
+            .and_then(|mut child| {
+                let sent = child.stdin.take().map_or(Ok(()), |stdin| {
+                    self.stream(snapshot, io::BufWriter::new(stdin))
+                });
                 let output = child.wait_with_output()?;
-                if output.status.success() { sent.map(|()| output) } else { Ok(output) }
+                if output.status.success() {
+                    sent.map(|()| output)
+                } else {
+                    Ok(output)
+                }
             });
         super::finish(import).map(drop)
     }
 
     fn stream(&self, snapshot: &Snapshot, mut out: impl Write) -> io::Result<()> {
-        let message = format!("gsd snapshot of uncommitted work\n\n{}\n", serde_json::to_string(snapshot)?);
+        let message = format!(
+            "gsd snapshot of uncommitted work\n\n{}\n",
+            serde_json::to_string(snapshot)?
+        );
         write!(
             out,
             "commit {}\ncommitter gsd <> {} +0000\ndata {}\n{message}",
@@ -94,10 +120,16 @@ impl Repo {
         for (name, saved) in &snapshot.paths {
             let Some(mode) = saved.mode() else { continue };
             // A file that went away a moment ago must not cost the others their copy.
-            let Ok(content) = self.content_on_disk(name) else { continue };
+            let Ok(content) = self.content_on_disk(name) else {
+                continue;
+            };
             let full = [self.prefix.as_bytes(), &path::decode(name)].concat();
             let quoted: String = full.iter().map(|byte| format!("\\{byte:03o}")).collect();
-            write!(out, "M {mode} inline \"{quoted}\"\ndata {}\n", content.len())?;
+            write!(
+                out,
+                "M {mode} inline \"{quoted}\"\ndata {}\n",
+                content.len()
+            )?;
             out.write_all(&content)?;
             out.write_all(b"\n")?;
         }
@@ -118,15 +150,18 @@ impl Repo {
         if snapshots.is_empty() {
             return Ok(());
         }
-        let orders: String = snapshots.iter().map(|snapshot| format!("delete {}\n", snapshot.reference)).collect();
+        let orders: String = snapshots
+            .iter()
+            .map(|snapshot| format!("delete {}\n", snapshot.reference))
+            .collect();
         run_with_input(self.git(&["update-ref", "--stdin"]), orders.as_bytes()).map(drop)
     }
 
     /// Writes a saved file at `target`, replacing what is there.
     pub fn restore(&self, snapshot: &Snapshot, name: &str, target: &std::path::Path) -> Result<()> {
-        let content = self
-            .file_at(&snapshot.reference, name)
-            .ok_or_else(|| Error::new(format!("{} has no copy of it", snapshot.reference)).in_file(name))?;
+        let content = self.file_at(&snapshot.reference, name).ok_or_else(|| {
+            Error::new(format!("{} has no copy of it", snapshot.reference)).in_file(name)
+        })?;
         let saved = snapshot.paths.get(name).copied();
         if target.is_symlink() || saved == Some(Saved::Link) {
             files::remove(target)?;
@@ -138,6 +173,10 @@ impl Repo {
                 .map_err(|cause| Error::io("link", target, &cause));
         }
         files::write_atomic(target, &content, files::Durability::Fast)?;
-        if saved == Some(Saved::Executable) { files::make_executable(target) } else { Ok(()) }
+        if saved == Some(Saved::Executable) {
+            files::make_executable(target)
+        } else {
+            Ok(())
+        }
     }
 }

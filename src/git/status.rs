@@ -21,7 +21,9 @@ impl Change {
     /// Differs whenever the file's content does.
     pub fn fingerprint(&self, root: &Path) -> String {
         let file = root.join(path::on_disk(&self.path));
-        let Ok(metadata) = file.symlink_metadata() else { return "absent".into() };
+        let Ok(metadata) = file.symlink_metadata() else {
+            return "absent".into();
+        };
         if metadata.is_dir() {
             return "folder".into();
         }
@@ -32,7 +34,11 @@ impl Change {
         let is_small = metadata.is_file() && metadata.len() <= HASHED_UP_TO;
         match is_small.then(|| std::fs::File::open(&file)?.read_to_end(&mut content)) {
             Some(Ok(_)) => crate::text::digest(content),
-            _ => format!("{} {:?}", metadata.len(), crate::time::Time::modified(&file).map(|time| time.millis())),
+            _ => format!(
+                "{} {:?}",
+                metadata.len(),
+                crate::time::Time::modified(&file).map(|time| time.millis())
+            ),
         }
     }
 }
@@ -50,7 +56,11 @@ impl Repo {
     pub fn start_status(&self) {
         if self.status.get().is_none() {
             // A failure to start shows when the result is asked for.
-            self.running_status.set(self.running_status.take().or_else(|| self.status_command().spawn().ok()));
+            self.running_status.set(
+                self.running_status
+                    .take()
+                    .or_else(|| self.status_command().spawn().ok()),
+            );
         }
     }
 

@@ -36,11 +36,17 @@ pub(super) const TOPICS: [(Topic, &str, &str); 8] = [
 
 impl Topic {
     pub fn of_key(key: &str) -> Option<Self> {
-        TOPICS.iter().find(|(_, known, _)| *known == key).map(|(topic, ..)| *topic)
+        TOPICS
+            .iter()
+            .find(|(_, known, _)| *known == key)
+            .map(|(topic, ..)| *topic)
     }
 
     fn of_title(title: &str) -> Option<Self> {
-        TOPICS.iter().find(|(.., known)| known.eq_ignore_ascii_case(title)).map(|(topic, ..)| *topic)
+        TOPICS
+            .iter()
+            .find(|(.., known)| known.eq_ignore_ascii_case(title))
+            .map(|(topic, ..)| *topic)
     }
 
     /// The others accumulate.
@@ -50,7 +56,10 @@ impl Topic {
 }
 
 pub(super) fn ensure_title(body: &mut String, project: &str) {
-    if !markdown::sections(body, 0).iter().any(|section| section.level == 1) {
+    if !markdown::sections(body, 0)
+        .iter()
+        .any(|section| section.level == 1)
+    {
         let title = TEMPLATE.replace("{{ project }}", &text::one_line(project));
         *body = format!("{}\n\n{}", title.trim_end(), body.trim_start_matches('\n'));
     }
@@ -61,7 +70,9 @@ pub(super) fn ensure_title(body: &mut String, project: &str) {
 pub(crate) fn notes(body: &str) -> &str {
     let body = body.trim();
     let title = TEMPLATE.split("{{").next().unwrap_or_default();
-    body.strip_prefix(title).map_or(body, |rest| rest.split_once('\n').map_or("", |(_, below)| below.trim()))
+    body.strip_prefix(title).map_or(body, |rest| {
+        rest.split_once('\n').map_or("", |(_, below)| below.trim())
+    })
 }
 
 /// Indents any line that would otherwise open a section, a fence or a conflict.
@@ -95,7 +106,9 @@ pub(crate) fn add(body: &mut String, topic: Topic, entries: &[String]) {
     }
     let sections = markdown::sections(body, 0);
     let known = |section: &Section| Topic::of_title(section.title).filter(|_| section.level == 2);
-    let own = sections.iter().find(|section| known(section) == Some(topic));
+    let own = sections
+        .iter()
+        .find(|section| known(section) == Some(topic));
     let mut present: HashSet<String> = own
         .iter()
         .flat_map(|section| markdown::entries(body, section.body.clone()))
@@ -103,22 +116,32 @@ pub(crate) fn add(body: &mut String, topic: Topic, entries: &[String]) {
         .collect();
     let content = match topic.is_replaced() {
         true => as_paragraph(&entries.join("\n")),
-        false => {
-            entries.iter().filter(|entry| present.insert(text::squeeze(entry))).map(|entry| as_bullet(entry)).collect()
-        }
+        false => entries
+            .iter()
+            .filter(|entry| present.insert(text::squeeze(entry)))
+            .map(|entry| as_bullet(entry))
+            .collect(),
     };
     let (place, content) = match own {
         Some(section) if topic.is_replaced() => (
-            section.body.start - usize::from(body[..section.body.start].ends_with('\n'))..section.body.end,
+            section.body.start - usize::from(body[..section.body.start].ends_with('\n'))
+                ..section.body.end,
             format!("\n\n{content}\n"),
         ),
         Some(_) if content.is_empty() => return,
-        Some(section) => (end_of_text(body, section)..section.body.end, format!("\n{content}\n")),
+        Some(section) => (
+            end_of_text(body, section)..section.body.end,
+            format!("\n{content}\n"),
+        ),
         None => {
-            let later =
-                sections.iter().find(|section| known(section).is_some_and(|other| other as usize > topic as usize));
+            let later = sections.iter().find(|section| {
+                known(section).is_some_and(|other| other as usize > topic as usize)
+            });
             let end = later.map_or(body.len(), |section| section.start);
-            (body[..end].trim_end().len()..end, format!("\n\n## {}\n\n{content}\n", TOPICS[topic as usize].2))
+            (
+                body[..end].trim_end().len()..end,
+                format!("\n\n## {}\n\n{content}\n", TOPICS[topic as usize].2),
+            )
         }
     };
     body.replace_range(place, &content);
@@ -129,7 +152,10 @@ pub(super) fn take(body: &mut String, topic: Topic) -> Option<String> {
     let section = markdown::sections(body, 0)
         .into_iter()
         .find(|section| section.level == 2 && Topic::of_title(section.title) == Some(topic))?;
-    let (text, place) = (body[section.body.clone()].trim().to_owned(), section.start..section.body.end);
+    let (text, place) = (
+        body[section.body.clone()].trim().to_owned(),
+        section.start..section.body.end,
+    );
     body.replace_range(place, "");
     Some(text)
 }
@@ -138,11 +164,15 @@ pub(super) fn take(body: &mut String, topic: Topic) -> Option<String> {
 pub(super) fn merge(body: &mut String, other: &str) {
     for theirs in markdown::sections(other, 0) {
         let sections = markdown::sections(body, 0);
-        let ours = sections
-            .iter()
-            .find(|section| section.level == theirs.level && (section.title == theirs.title || section.level == 1));
+        let ours = sections.iter().find(|section| {
+            section.level == theirs.level && (section.title == theirs.title || section.level == 1)
+        });
         let Some(ours) = ours else {
-            *body = format!("{}\n\n{}", body.trim_end(), &other[theirs.start..theirs.body.end]);
+            *body = format!(
+                "{}\n\n{}",
+                body.trim_end(),
+                &other[theirs.start..theirs.body.end]
+            );
             continue;
         };
         let present: HashSet<&str> = body.lines().collect();
@@ -164,26 +194,50 @@ pub(super) fn trimmed(body: &str, history_file: &str) -> Option<String> {
     let mut parts: Vec<VecDeque<Range<usize>>> = Vec::new();
     for section in markdown::sections(body, 0) {
         let starts: Vec<usize> = match Topic::of_title(section.title) {
-            Some(topic) if topic.is_replaced() && body[section.body.clone()].lines().count() < MAX_LINES / 3 => {
+            Some(topic)
+                if topic.is_replaced()
+                    && body[section.body.clone()].lines().count() < MAX_LINES / 3 =>
+            {
                 continue;
             }
             Some(topic) if !topic.is_replaced() => [section.body.start]
                 .into_iter()
-                .chain(markdown::entries(body, section.body.clone()).iter().map(|(at, _)| *at).skip(1))
+                .chain(
+                    markdown::entries(body, section.body.clone())
+                        .iter()
+                        .map(|(at, _)| *at)
+                        .skip(1),
+                )
                 .collect(),
-            _ => vec![if section.level == 1 { section.body.start } else { section.start }],
+            _ => vec![if section.level == 1 {
+                section.body.start
+            } else {
+                section.start
+            }],
         };
         let ends = starts.iter().skip(1).copied().chain([section.body.end]);
-        parts.push(starts.iter().copied().zip(ends).map(|(start, end)| start..end).collect());
+        parts.push(
+            starts
+                .iter()
+                .copied()
+                .zip(ends)
+                .map(|(start, end)| start..end)
+                .collect(),
+        );
     }
     let length = |range: &Range<usize>| body[range.clone()].lines().count();
-    let mut longest: BinaryHeap<(usize, usize)> =
-        parts.iter().enumerate().map(|(at, part)| (part.iter().map(length).sum(), at)).collect();
+    let mut longest: BinaryHeap<(usize, usize)> = parts
+        .iter()
+        .enumerate()
+        .map(|(at, part)| (part.iter().map(length).sum(), at))
+        .collect();
     let (mut lines, mut cuts) = (body.lines().count() + 2, Vec::new());
     while lines > MAX_LINES
         && let Some((left, at)) = longest.pop()
     {
-        let Some(cut) = parts[at].pop_front() else { continue };
+        let Some(cut) = parts[at].pop_front() else {
+            continue;
+        };
         longest.push((left - length(&cut), at));
         lines -= length(&cut);
         cuts.push(cut);
@@ -196,8 +250,17 @@ pub(super) fn trimmed(body: &str, history_file: &str) -> Option<String> {
     }
     kept.push_str(&body[from..]);
     // That history file holds the earlier pointer, so one is enough.
-    let mut kept: Vec<&str> = kept.lines().filter(|line| !line.starts_with(POINTER)).collect();
+    let mut kept: Vec<&str> = kept
+        .lines()
+        .filter(|line| !line.starts_with(POINTER))
+        .collect();
     let pointer = format!("\n{POINTER}`{history_file}`.");
-    kept.insert(usize::from(kept.first().is_some_and(|line| line.starts_with("# "))), &pointer);
-    Some(format!("{}\n", kept.join("\n").replace("\n\n\n", "\n\n").trim()))
+    kept.insert(
+        usize::from(kept.first().is_some_and(|line| line.starts_with("# "))),
+        &pointer,
+    );
+    Some(format!(
+        "{}\n",
+        kept.join("\n").replace("\n\n\n", "\n\n").trim()
+    ))
 }

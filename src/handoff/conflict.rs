@@ -16,7 +16,9 @@ enum Side {
 /// The file as each side has it; `None` when it has no markers.
 pub(super) fn sides(source: &str) -> Result<Option<(String, String)>> {
     let opens = |line: &str| line.starts_with("<<<<<<< ") || line.trim_end() == "<<<<<<<";
-    let Some(first) = source.lines().position(opens) else { return Ok(None) };
+    let Some(first) = source.lines().position(opens) else {
+        return Ok(None);
+    };
     let (mut ours, mut theirs, mut side) = (String::new(), String::new(), Side::Both);
     for line in source.split_inclusive('\n') {
         match side {
@@ -24,7 +26,9 @@ pub(super) fn sides(source: &str) -> Result<Option<(String, String)>> {
             Side::Ours if line.starts_with("|||||||") => side = Side::Base,
             Side::Ours | Side::Base if line.trim_end() == "=======" => side = Side::Theirs,
             Side::Theirs if line.starts_with(">>>>>>>") => side = Side::Both,
-            Side::Both => [&mut ours, &mut theirs].into_iter().for_each(|text| text.push_str(line)),
+            Side::Both => [&mut ours, &mut theirs]
+                .into_iter()
+                .for_each(|text| text.push_str(line)),
             Side::Ours => ours.push_str(line),
             Side::Theirs => theirs.push_str(line),
             Side::Base => {}
@@ -39,17 +43,23 @@ pub(super) fn sides(source: &str) -> Result<Option<(String, String)>> {
 }
 
 pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
-    let (mut later, earlier) =
-        if theirs.handoff.paused_at > ours.handoff.paused_at { (theirs, ours) } else { (ours, theirs) };
+    let (mut later, earlier) = if theirs.handoff.paused_at > ours.handoff.paused_at {
+        (theirs, ours)
+    } else {
+        (ours, theirs)
+    };
     later
         .warnings
         .push("HANDOFF.md has conflict markers; both sides were read, and the next write leaves a clean file".into());
     let (united, other) = (&mut later.handoff, earlier.handoff);
     for item in other.in_flight {
-        let made_its_id = |item: &super::Item| text::short_id(&item.item, |id| id.len() < item.id.len()) == item.id;
+        let made_its_id = |item: &super::Item| {
+            text::short_id(&item.item, |id| id.len() < item.id.len()) == item.id
+        };
         // Two branches can give one id to different texts; both items stay, and one id grows.
         let is_same = |known: &&mut super::Item| {
-            known.id == item.id && (known.item == item.item || !made_its_id(known) || !made_its_id(&item))
+            known.id == item.id
+                && (known.item == item.item || !made_its_id(known) || !made_its_id(&item))
         };
         match united.in_flight.iter_mut().find(is_same) {
             Some(known) if item.supersedes(known) => *known = item,

@@ -19,7 +19,9 @@ pub(super) struct Foreign {
 
 /// Whether an entry of a blocker list really is one.
 fn is_blocker(entry: &str) -> bool {
-    !text::says_none(entry) && !entry.starts_with("~~") && !Phrases::of(entry).starts_with(&["resolved"])
+    !text::says_none(entry)
+        && !entry.starts_with("~~")
+        && !Phrases::of(entry).starts_with(&["resolved"])
 }
 
 pub(super) fn from_json(source: &str) -> Result<Foreign> {
@@ -34,9 +36,18 @@ pub(super) fn from_json(source: &str) -> Result<Foreign> {
         plan: root.text_of(&["plan"]).and_then(plan_number),
         ..Foreign::default()
     };
-    for field in root.fields().iter().filter(|field| !matches!(field.key.as_str(), "version" | "timestamp")) {
+    for field in root
+        .fields()
+        .iter()
+        .filter(|field| !matches!(field.key.as_str(), "version" | "timestamp"))
+    {
         let mut left_over = Vec::new();
-        for entry in field.node.entries().iter().filter(|entry| !entry.flattened().is_empty()) {
+        for entry in field
+            .node
+            .entries()
+            .iter()
+            .filter(|entry| !entry.flattened().is_empty())
+        {
             match item_from(&field.key, entry) {
                 Some(item) => foreign.items.push(item),
                 None => left_over.push(text::squeeze(&entry.flattened())),
@@ -57,9 +68,13 @@ pub(super) fn from_json(source: &str) -> Result<Foreign> {
         .filter_map(|entry| entry.as_str().or_else(|| entry.text_of(&["path", "file"])));
     let files: Vec<String> = listed.filter_map(listed_path).collect();
     if !files.is_empty() {
-        foreign
-            .items
-            .push(Item { files, ..Item::new(Status::Uncommitted, "Files that were uncommitted at upstream's pause") });
+        foreign.items.push(Item {
+            files,
+            ..Item::new(
+                Status::Uncommitted,
+                "Files that were uncommitted at upstream's pause",
+            )
+        });
     }
     Ok(foreign)
 }
@@ -67,17 +82,30 @@ pub(super) fn from_json(source: &str) -> Result<Foreign> {
 /// The path in a porcelain line, or a bare path with perhaps a remark after it.
 fn listed_path(line: &str) -> Option<String> {
     let is_code = |code: &str| code.len() <= 2 && code.chars().all(|c| "MADRCU?!".contains(c));
-    let path =
-        line.trim().split_once(' ').filter(|(code, _)| is_code(code)).map_or(line.trim(), |(_, path)| path.trim());
-    let path = path.rsplit(" -> ").next()?.split(" (").next()?.trim_matches('"');
+    let path = line
+        .trim()
+        .split_once(' ')
+        .filter(|(code, _)| is_code(code))
+        .map_or(line.trim(), |(_, path)| path.trim());
+    let path = path
+        .rsplit(" -> ")
+        .next()?
+        .split(" (")
+        .next()?
+        .trim_matches('"');
     // Upstream cuts a long list with a line such as "... and 12 more".
-    (!path.is_empty() && !path.starts_with(['…', '(']) && !path.starts_with("...") && !path.contains(" more"))
-        .then(|| path.to_owned())
+    (!path.is_empty()
+        && !path.starts_with(['…', '('])
+        && !path.starts_with("...")
+        && !path.contains(" more"))
+    .then(|| path.to_owned())
 }
 
 fn item_from(list: &str, entry: &Node) -> Option<Item> {
     let state = text::key(entry.text_of(&["status", "type"]).unwrap_or_default());
-    let is_blocking = entry.text_of(&["blocking"]).is_none_or(|flag| flag != "false");
+    let is_blocking = entry
+        .text_of(&["blocking"])
+        .is_none_or(|flag| flag != "false");
     let status = match list {
         "blockers" if state != "resolved" => Status::Blocking,
         "human_actions_pending" if is_blocking => Status::Blocking,
@@ -88,11 +116,17 @@ fn item_from(list: &str, entry: &Node) -> Option<Item> {
         "async_jobs" | "background_processes" => Status::Background,
         _ => return None,
     };
-    let title = entry.as_str().or_else(|| entry.text_of(&["description", "action", "name", "item", "job_id"]));
+    let title = entry
+        .as_str()
+        .or_else(|| entry.text_of(&["description", "action", "name", "item", "job_id"]));
     let rest = entry.fields().iter().filter(|field| {
-        field.node.as_str() != title && !matches!(field.key.as_str(), "id" | "status" | "type" | "blocking")
+        field.node.as_str() != title
+            && !matches!(field.key.as_str(), "id" | "status" | "type" | "blocking")
     });
-    let context = rest.map(|field| format!("{}: {}", field.key, field.node.flattened())).collect::<Vec<_>>().join("; ");
+    let context = rest
+        .map(|field| format!("{}: {}", field.key, field.node.flattened()))
+        .collect::<Vec<_>>()
+        .join("; ");
     let text = title.map_or_else(|| entry.flattened(), str::to_owned);
     let human = list == "human_actions_pending" || state.contains("human");
     is_blocker(&text).then(|| Item {
@@ -109,37 +143,58 @@ pub(super) fn from_continue_here(source: &str, path: &str) -> Foreign {
         .trim()
         .strip_prefix('<')
         .and_then(|tag| tag.strip_suffix('>'))
-        .filter(|tag| tag.chars().all(|c| c.is_ascii_lowercase() || "_/".contains(c)))
-    {
+        .filter(|tag| {
+            tag.chars()
+                .all(|c| c.is_ascii_lowercase() || "_/".contains(c))
+        }) {
         Some(tag) if tag.starts_with('/') => String::new(),
         Some(tag) => format!("# {}\n", tag.replace('_', " ")),
         None => format!("{line}\n"),
     };
-    let body: String =
-        source[..keys.span.start].lines().chain(source[keys.span.end..].lines()).map(as_heading).collect();
+    let body: String = source[..keys.span.start]
+        .lines()
+        .chain(source[keys.span.end..].lines())
+        .map(as_heading)
+        .collect();
     let mut items = Vec::new();
     for section in markdown::sections(&body, 0) {
         let title = Phrases::of(section.title);
-        let status = if title.starts_with(&["blockers"]) { Status::Blocking } else { Status::Next };
+        let status = if title.starts_with(&["blockers"]) {
+            Status::Blocking
+        } else {
+            Status::Next
+        };
         let content = body[section.body.clone()].trim();
-        let mut entries: Vec<String> =
-            markdown::entries(&body, section.body).into_iter().map(|(_, entry)| entry).collect();
-        if title.starts_with(&["next action"]) || (status == Status::Blocking && entries.is_empty()) {
+        let mut entries: Vec<String> = markdown::entries(&body, section.body)
+            .into_iter()
+            .map(|(_, entry)| entry)
+            .collect();
+        if title.starts_with(&["next action"]) || (status == Status::Blocking && entries.is_empty())
+        {
             entries = vec![content.split("\n\n").next().unwrap_or_default().to_owned()];
         } else if status != Status::Blocking {
             continue;
         }
         let is_persons = |entry: &str| Phrases::of(entry).has(&["human", "user"]);
-        items.extend(entries.iter().filter(|entry| is_blocker(entry)).map(|entry| Item {
-            human: status == Status::Blocking && is_persons(entry),
-            ..Item::new(status.clone(), text::unmarked(entry))
-        }));
+        items.extend(
+            entries
+                .iter()
+                .filter(|entry| is_blocker(entry))
+                .map(|entry| Item {
+                    human: status == Status::Blocking && is_persons(entry),
+                    ..Item::new(status.clone(), text::unmarked(entry))
+                }),
+        );
     }
-    let in_phase_folder = || PhaseId::parse(path.rsplit('/').nth(1)?).filter(|_| path.contains("phases/"));
-    let is_about_a_phase = keys.value("context").is_none_or(|context| matches!(context, "phase" | "default"));
+    let in_phase_folder =
+        || PhaseId::parse(path.rsplit('/').nth(1)?).filter(|_| path.contains("phases/"));
+    let is_about_a_phase = keys
+        .value("context")
+        .is_none_or(|context| matches!(context, "phase" | "default"));
     Foreign {
         at: keys.value("last_updated").and_then(Time::leading),
-        phase: in_phase_folder().or_else(|| PhaseId::parse(keys.value("phase").filter(|_| is_about_a_phase)?)),
+        phase: in_phase_folder()
+            .or_else(|| PhaseId::parse(keys.value("phase").filter(|_| is_about_a_phase)?)),
         plan: keys.value("plan").and_then(plan_number),
         items,
         prose: demoted(&body),
@@ -149,7 +204,11 @@ pub(super) fn from_continue_here(source: &str, path: &str) -> Foreign {
 /// Headings pushed down, to sit under the one that names the file.
 pub(super) fn demoted(prose: &str) -> String {
     let mut out = prose.to_owned();
-    for section in markdown::sections(prose, 0).iter().rev().filter(|section| (1..=4).contains(&section.level)) {
+    for section in markdown::sections(prose, 0)
+        .iter()
+        .rev()
+        .filter(|section| (1..=4).contains(&section.level))
+    {
         out.insert_str(section.start, "##");
     }
     out.replace("\n\n\n", "\n\n")

@@ -25,17 +25,27 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    const NAMES: &[&str] = &["blocking", "uncommitted", "next", "deferred", "background", "done", "dropped"];
+    const NAMES: &[&str] = &[
+        "blocking",
+        "uncommitted",
+        "next",
+        "deferred",
+        "background",
+        "done",
+        "dropped",
+    ];
 
     pub fn read(word: &str) -> Self {
         match text::key(word).as_str() {
             "blocking" | "blocked" | "blocker" | "waiting" | "stuck" => Self::Blocking,
             "uncommitted" | "uncommited" | "dirty" | "unstaged" => Self::Uncommitted,
-            "next" | "in_progress" | "inprogress" | "wip" | "todo" | "to_do" | "doing" | "open" | "pending"
-            | "not_started" => Self::Next,
+            "next" | "in_progress" | "inprogress" | "wip" | "todo" | "to_do" | "doing" | "open"
+            | "pending" | "not_started" => Self::Next,
             "deferred" | "later" | "postponed" | "backlog" | "parked" | "on_hold" => Self::Deferred,
             "background" | "running" | "job" => Self::Background,
-            "done" | "complete" | "completed" | "finished" | "closed" | "fixed" | "resolved" => Self::Done,
+            "done" | "complete" | "completed" | "finished" | "closed" | "fixed" | "resolved" => {
+                Self::Done
+            }
             "dropped" | "cancelled" | "canceled" | "abandoned" | "wontfix" => Self::Dropped,
             _ => Self::Unknown(word.trim().to_owned()),
         }
@@ -44,10 +54,8 @@ impl Status {
     /// For input, where a typo can still be put right by its author.
     pub fn read_strictly(word: &str) -> Result<Self> {
         match Self::read(word) {
-            Self::Unknown(word) => {
-                Err(Error::new(format!("unknown status `{word}`"))
-                    .hint(text::suggest(&word.to_lowercase(), Self::NAMES)))
-            }
+            Self::Unknown(word) => Err(Error::new(format!("unknown status `{word}`"))
+                .hint(text::suggest(&word.to_lowercase(), Self::NAMES))),
             status => Ok(status),
         }
     }
@@ -152,18 +160,30 @@ pub(crate) struct Patch {
 
 impl Patch {
     pub fn new(status: Status, item: impl Into<String>) -> Self {
-        Self { status: Some(status), item: Some(item.into()), ..Self::default() }
+        Self {
+            status: Some(status),
+            item: Some(item.into()),
+            ..Self::default()
+        }
     }
 }
 
 impl Item {
     pub fn new(status: Status, item: impl Into<String>) -> Self {
-        Self { status, item: item.into(), ..Self::default() }
+        Self {
+            status,
+            item: item.into(),
+            ..Self::default()
+        }
     }
 
     /// Its text and context, where ids of requirements and phases are looked for.
     pub fn wording(&self) -> String {
-        format!("{} {}", self.item, self.context.as_deref().unwrap_or_default())
+        format!(
+            "{} {}",
+            self.item,
+            self.context.as_deref().unwrap_or_default()
+        )
     }
 
     pub fn set_status(&mut self, status: Status, now: Time) {
@@ -171,10 +191,13 @@ impl Item {
             return;
         }
         match (self.status.is_open(), status.is_open()) {
-            (true, false) => (self.closed_at, self.was) = (Some(now.whole_seconds()), Some(self.status.clone())),
+            (true, false) => {
+                (self.closed_at, self.was) = (Some(now.whole_seconds()), Some(self.status.clone()))
+            }
             (false, true) => {
                 self.forget_commit();
-                (self.closed_at, self.was, self.why, self.since) = (None, None, None, Some(now.whole_seconds()))
+                (self.closed_at, self.was, self.why, self.since) =
+                    (None, None, None, Some(now.whole_seconds()))
             }
             _ => {}
         }
@@ -191,7 +214,12 @@ impl Item {
 
     /// Whether this version should replace another of the same item. On a tie, an open one does.
     pub fn supersedes(&self, other: &Self) -> bool {
-        let order = |item: &Self| (item.changed_at.or(item.closed_at).or(item.since), item.status.is_open());
+        let order = |item: &Self| {
+            (
+                item.changed_at.or(item.closed_at).or(item.since),
+                item.status.is_open(),
+            )
+        };
         order(self) > order(other)
     }
 }

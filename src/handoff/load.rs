@@ -19,7 +19,10 @@ pub(crate) struct LastCopy {
 }
 
 pub(super) fn last_copy_name(project: &Project) -> String {
-    format!("last/{}.json", local::slug(project.branch().unwrap_or("HEAD")))
+    format!(
+        "last/{}.json",
+        local::slug(project.branch().unwrap_or("HEAD"))
+    )
 }
 
 #[derive(Default)]
@@ -42,13 +45,26 @@ pub(crate) fn load(project: &Project) -> Result<Loaded> {
     // Read before the file: a writer replaces the file first, so this copy is never the newer one.
     let last: Option<LastCopy> = project.local.load(&last_copy_name(project));
     let text = files::read_text(&file)?;
-    let mut loaded = Loaded { exists: text.is_some(), ..Loaded::default() };
-    let is_as_written = text.as_ref().zip(last.as_ref()).is_some_and(|(text, last)| text.content == last.text);
-    let last =
-        last.filter(|_| !is_as_written).and_then(|last| read::parse(&last.text).ok()).map(|parsed| parsed.handoff);
+    let mut loaded = Loaded {
+        exists: text.is_some(),
+        ..Loaded::default()
+    };
+    let is_as_written = text
+        .as_ref()
+        .zip(last.as_ref())
+        .is_some_and(|(text, last)| text.content == last.text);
+    let last = last
+        .filter(|_| !is_as_written)
+        .and_then(|last| read::parse(&last.text).ok())
+        .map(|parsed| parsed.handoff);
     let newer_version = text
         .as_ref()
-        .and_then(|text| crate::markdown::Keys::of(&text.content).value("version")?.parse().ok())
+        .and_then(|text| {
+            crate::markdown::Keys::of(&text.content)
+                .value("version")?
+                .parse()
+                .ok()
+        })
         .filter(|version| *version > FORMAT_VERSION);
     let parsed = text
         .map(|text| read::parse(&text.exact()?))
@@ -58,13 +74,22 @@ pub(crate) fn load(project: &Project) -> Result<Loaded> {
         Err(error) if error.over_limit => return Err(error),
         Err(error) => (loaded.damage, loaded.handoff) = (Some(error), last.unwrap_or_default()),
         Ok(None) => {
-            loaded.handoff = Handoff { in_flight: Vec::new(), ..last.clone().unwrap_or_default() };
+            loaded.handoff = Handoff {
+                in_flight: Vec::new(),
+                ..last.clone().unwrap_or_default()
+            };
             restore_vanished(project, &mut loaded, last);
         }
-        Ok(Some(Parsed { handoff, warnings, foreign })) => {
+        Ok(Some(Parsed {
+            handoff,
+            warnings,
+            foreign,
+        })) => {
             (loaded.handoff, loaded.warnings, loaded.foreign) = (handoff, warnings, foreign);
-            loaded.handoff.paused_at =
-                loaded.handoff.paused_at.or_else(|| Time::modified(&file).map(Time::whole_seconds));
+            loaded.handoff.paused_at = loaded
+                .handoff
+                .paused_at
+                .or_else(|| Time::modified(&file).map(Time::whole_seconds));
             restore_vanished(project, &mut loaded, last);
         }
     }
@@ -83,10 +108,18 @@ fn restore_vanished(project: &Project, loaded: &mut Loaded, last: Option<Handoff
     let Some(last) = last else { return };
     let handoff = &mut loaded.handoff;
     restore_words(handoff, &last);
-    let places: HashMap<String, usize> =
-        handoff.in_flight.iter().enumerate().map(|(at, item)| (item.id.clone(), at)).collect();
+    let places: HashMap<String, usize> = handoff
+        .in_flight
+        .iter()
+        .enumerate()
+        .map(|(at, item)| (item.id.clone(), at))
+        .collect();
     let mut vanished = Vec::new();
-    for item in last.in_flight.into_iter().filter(|item| item.status.is_open()) {
+    for item in last
+        .in_flight
+        .into_iter()
+        .filter(|item| item.status.is_open())
+    {
         match places
             .get(&item.id)
             .copied()
@@ -107,7 +140,9 @@ fn restore_vanished(project: &Project, loaded: &mut Loaded, last: Option<Handoff
         }
     }
     history::discard_closed(project, &mut vanished);
-    loaded.restored.extend(vanished.iter().map(|item| item.id.clone()));
+    loaded
+        .restored
+        .extend(vanished.iter().map(|item| item.id.clone()));
     handoff.in_flight.extend(vanished);
 }
 
@@ -115,7 +150,8 @@ fn restore_vanished(project: &Project, loaded: &mut Loaded, last: Option<Handoff
 fn restore_words(handoff: &mut Handoff, last: &Handoff) {
     let head = |handoff: &Handoff| handoff.git.as_ref().and_then(|git| git.head.clone());
     let is_same_second = last.paused_at == handoff.paused_at && last.checkout == handoff.checkout;
-    let is_earlier_pause = last.paused_at > handoff.paused_at || (is_same_second && head(last) != head(handoff));
+    let is_earlier_pause =
+        last.paused_at > handoff.paused_at || (is_same_second && head(last) != head(handoff));
     if handoff.checkout.is_none() && last.checkout.is_some() {
         body::merge(&mut handoff.body, body::notes(&last.body));
         handoff.session_note = handoff.session_note.take().or(last.session_note.clone());
@@ -123,6 +159,7 @@ fn restore_words(handoff: &mut Handoff, last: &Handoff) {
         let earlier = std::mem::replace(&mut handoff.body, last.body.clone());
         body::merge(&mut handoff.body, &earlier);
         (handoff.paused_at, handoff.session_note) = (last.paused_at, last.session_note.clone());
-        (handoff.git, handoff.phase, handoff.checkout) = (last.git.clone(), last.phase.clone(), last.checkout.clone());
+        (handoff.git, handoff.phase, handoff.checkout) =
+            (last.git.clone(), last.phase.clone(), last.checkout.clone());
     }
 }

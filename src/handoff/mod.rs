@@ -101,7 +101,9 @@ impl Handoff {
     }
 
     pub fn position_of_text(&self, wanted: &str) -> Option<usize> {
-        self.in_flight.iter().position(|item| text::has_same_words(&item.item, wanted))
+        self.in_flight
+            .iter()
+            .position(|item| text::has_same_words(&item.item, wanted))
     }
 
     /// The item whose id this is, or starts.
@@ -122,23 +124,38 @@ impl Handoff {
     fn settle_ids(&mut self) {
         let mut taken = HashSet::new();
         let needy: Vec<usize> = (0..self.in_flight.len())
-            .filter(|at| self.in_flight[*at].id.is_empty() || !taken.insert(self.in_flight[*at].id.clone()))
+            .filter(|at| {
+                self.in_flight[*at].id.is_empty() || !taken.insert(self.in_flight[*at].id.clone())
+            })
             .collect();
         for at in needy {
             let item = &mut self.in_flight[at];
             // Numbered, so that the ids of many copies of one text do not each grow longer than the last.
             let is_copy = taken.contains(&text::short_id(&item.item, |id| id.len() < 6));
-            item.id = text::short_id(&if is_copy { format!("{} {at}", item.item) } else { item.item.clone() }, |id| {
-                taken.contains(id)
-            });
+            item.id = text::short_id(
+                &if is_copy {
+                    format!("{} {at}", item.item)
+                } else {
+                    item.item.clone()
+                },
+                |id| taken.contains(id),
+            );
             taken.insert(item.id.clone());
         }
     }
 
     pub fn render(&self) -> Result<String> {
         check_item_count(self.in_flight.len())?;
-        let comments: String = self.comments.iter().map(|comment| format!("# {comment}\n")).collect();
-        let rendered = format!("---\n{comments}{}---\n{}", yaml::to_string(self)?, self.body);
+        let comments: String = self
+            .comments
+            .iter()
+            .map(|comment| format!("# {comment}\n"))
+            .collect();
+        let rendered = format!(
+            "---\n{comments}{}---\n{}",
+            yaml::to_string(self)?,
+            self.body
+        );
         crate::files::check_size(rendered.len() as u64, "HANDOFF.md".as_ref())?;
         Ok(rendered)
     }
@@ -146,17 +163,27 @@ impl Handoff {
 
 pub(crate) fn find_id(ids: &[&str], typed: &str) -> Result<usize> {
     let typed = typed.trim().to_lowercase();
-    let starting: Vec<usize> =
-        (0..ids.len()).filter(|at| !typed.is_empty() && ids[*at].to_lowercase().starts_with(&typed)).collect();
-    match (starting.iter().find(|at| ids[**at].len() == typed.len()), starting.as_slice()) {
+    let starting: Vec<usize> = (0..ids.len())
+        .filter(|at| !typed.is_empty() && ids[*at].to_lowercase().starts_with(&typed))
+        .collect();
+    match (
+        starting.iter().find(|at| ids[**at].len() == typed.len()),
+        starting.as_slice(),
+    ) {
         (Some(at), _) | (None, [at]) => Ok(*at),
         (None, []) => {
-            let guess = text::closest(&typed, ids).map(|id| format!("did you mean `{id}`? ")).unwrap_or_default();
-            Err(Error::new(format!("no item has the id `{typed}`")).hint(format!("{guess}`gsd resume` lists the ids")))
+            let guess = text::closest(&typed, ids)
+                .map(|id| format!("did you mean `{id}`? "))
+                .unwrap_or_default();
+            Err(Error::new(format!("no item has the id `{typed}`"))
+                .hint(format!("{guess}`gsd resume` lists the ids")))
         }
         (None, several) => {
             let names: Vec<&str> = several.iter().map(|at| ids[*at]).collect();
-            Err(Error::new(format!("`{typed}` could be {}", text::some_of(&names, 5))).hint("type more of the id"))
+            Err(
+                Error::new(format!("`{typed}` could be {}", text::some_of(&names, 5)))
+                    .hint("type more of the id"),
+            )
         }
     }
 }
@@ -165,5 +192,6 @@ fn check_item_count(count: usize) -> Result<()> {
     if count <= MAX_ITEMS {
         return Ok(());
     }
-    Err(Error::limit("more items than the limit of 10,000").hint("keep a backlog of this size in an issue tracker"))
+    Err(Error::limit("more items than the limit of 10,000")
+        .hint("keep a backlog of this size in an issue tracker"))
 }

@@ -1,7 +1,10 @@
 //! Reads HANDOFF.md in any of its forms: ours, bare YAML, sectioned Markdown or free prose.
 
 use super::body::{self, Topic};
-use super::{Dismissal, Extra, FORMAT_VERSION, GitMark, Handoff, Item, Status, check_item_count, conflict, sectioned};
+use super::{
+    Dismissal, Extra, FORMAT_VERSION, GitMark, Handoff, Item, Status, check_item_count, conflict,
+    sectioned,
+};
 use crate::error::{Error, Result};
 use crate::time::Time;
 use crate::yaml::{self, Field, Node, Value};
@@ -26,7 +29,8 @@ pub(crate) fn parse(source: &str) -> Result<Parsed> {
 
 fn starts_with_key(line: &str, keys: &[&str]) -> bool {
     line.split_once(':').is_some_and(|(key, _)| {
-        !key.starts_with([' ', '-']) && keys.contains(&text::key(key.trim_matches(['"', '{'])).as_str())
+        !key.starts_with([' ', '-'])
+            && keys.contains(&text::key(key.trim_matches(['"', '{'])).as_str())
     })
 }
 
@@ -34,14 +38,20 @@ fn parse_one(source: &str) -> Result<Parsed> {
     let is_ours = |yaml: &str| yaml.lines().any(|line| starts_with_key(line, OWN_KEYS));
     let (content, prose) = match markdown::frontmatter(source) {
         Some(found) if !found.closed && source[found.content.clone()].contains("\ncheckout:") => {
-            let error = Error::new("the frontmatter never ends, so the file may have been cut short");
+            let error =
+                Error::new("the frontmatter never ends, so the file may have been cut short");
             return Err(error
                 .at_line(markdown::line_of(source, found.content.end))
                 .hint("end the frontmatter with a `---` line"));
         }
-        Some(found) if found.with_fences.start == 0 || is_ours(&source[found.content.clone()]) => {
-            (found.content, [&source[..found.with_fences.start], &source[found.with_fences.end..]].concat())
-        }
+        Some(found) if found.with_fences.start == 0 || is_ours(&source[found.content.clone()]) => (
+            found.content,
+            [
+                &source[..found.with_fences.start],
+                &source[found.with_fences.end..],
+            ]
+            .concat(),
+        ),
         _ if markdown::prose_lines(source, 0).any(|(_, line)| starts_with_key(line, OWN_KEYS))
             || source.trim_start().starts_with("{\n") =>
         {
@@ -49,17 +59,26 @@ fn parse_one(source: &str) -> Result<Parsed> {
             let is_yaml = |line: &str| {
                 line.starts_with('{')
                     || starts_with_key(line, OWN_KEYS)
-                    || line.split_once(':').is_some_and(|(key, _)| !key.contains([' ', '#']))
+                    || line
+                        .split_once(':')
+                        .is_some_and(|(key, _)| !key.contains([' ', '#']))
             };
-            let start = markdown::prose_lines(source, 0).find(|(_, line)| is_yaml(line)).map_or(0, |(at, _)| at);
-            let above_is_comments = source[..start].lines().all(|line| line.trim().is_empty() || line.starts_with('#'));
+            let start = markdown::prose_lines(source, 0)
+                .find(|(_, line)| is_yaml(line))
+                .map_or(0, |(at, _)| at);
+            let above_is_comments = source[..start]
+                .lines()
+                .all(|line| line.trim().is_empty() || line.starts_with('#'));
             let start = if above_is_comments { 0 } else { start };
             (start..source.len(), source[..start].to_owned())
         }
         _ => (0..0, source.to_owned()),
     };
     let yaml = &source[content.clone()];
-    let mut parsed = Parsed { foreign: !is_ours(yaml), ..Parsed::default() };
+    let mut parsed = Parsed {
+        foreign: !is_ours(yaml),
+        ..Parsed::default()
+    };
     parsed.handoff.body = prose;
     match yaml::parse(yaml, markdown::line_of(source, content.start)) {
         Ok(document) => {
@@ -69,9 +88,17 @@ fn parse_one(source: &str) -> Result<Parsed> {
                     .at_line(document.root.line)
                     .hint("write `key: value` lines"));
             }
-            document.root.fields().iter().try_for_each(|field| parsed.read_key(field))?;
+            document
+                .root
+                .fields()
+                .iter()
+                .try_for_each(|field| parsed.read_key(field))?;
         }
-        Err(error) if !parsed.foreign || error.over_limit || yaml.contains("status:") && yaml.contains("item:") => {
+        Err(error)
+            if !parsed.foreign
+                || error.over_limit
+                || yaml.contains("status:") && yaml.contains("item:") =>
+        {
             return Err(error);
         }
         Err(_) => parsed.handoff.body = source.to_owned(),
@@ -90,7 +117,11 @@ fn time(field: &Field) -> Result<Option<Time>> {
                 .hint("write it as 2026-03-04T14:00:00Z")
         })
     };
-    field.text()?.filter(|text| !text.trim().is_empty()).map(read).transpose()
+    field
+        .text()?
+        .filter(|text| !text.trim().is_empty())
+        .map(read)
+        .transpose()
 }
 
 fn prose(field: &Field) -> Option<String> {
@@ -101,20 +132,27 @@ impl Parsed {
     /// A value that cannot be understood is kept beside the known keys, so that a rewrite loses nothing.
     fn set_aside(&mut self, field: &Field, error: Error, extra: &mut Extra) {
         let mend = error.hint.clone().unwrap_or_default();
-        self.warnings.push(format!("HANDOFF.md:{}: {}; {mend}", field.line, error.message));
+        self.warnings.push(format!(
+            "HANDOFF.md:{}: {}; {mend}",
+            field.line, error.message
+        ));
         let key = format!("{}_as_typed", field.key);
         extra.0.retain(|kept| kept.key != key);
-        extra.0.push(Field { key, ..field.clone() });
+        extra.0.push(Field {
+            key,
+            ..field.clone()
+        });
     }
 
     fn keep_unknown(&mut self, field: &Field, known: &[&str], extra: &mut Extra) {
         let key = text::key(&field.key);
-        if let Some(meant) = known
-            .iter()
-            .find(|known| known.len() > 4 && strsim::damerau_levenshtein(known, &key) <= 1 + known.len() / 8)
-        {
-            self.warnings
-                .push(format!("HANDOFF.md:{}: unknown key `{}`; did you mean `{meant}`?", field.line, field.key));
+        if let Some(meant) = known.iter().find(|known| {
+            known.len() > 4 && strsim::damerau_levenshtein(known, &key) <= 1 + known.len() / 8
+        }) {
+            self.warnings.push(format!(
+                "HANDOFF.md:{}: unknown key `{}`; did you mean `{meant}`?",
+                field.line, field.key
+            ));
         }
         extra.0.retain(|kept| kept.key != field.key);
         extra.0.push(field.clone());
@@ -125,7 +163,9 @@ impl Parsed {
         let mut extra = std::mem::take(&mut self.handoff.extra);
         let handoff = &mut self.handoff;
         let outcome = match key.as_str() {
-            "version" => field.number().map(|version| handoff.version = version.unwrap_or(FORMAT_VERSION)),
+            "version" => field
+                .number()
+                .map(|version| handoff.version = version.unwrap_or(FORMAT_VERSION)),
             "paused_at" => time(field).map(|time| handoff.paused_at = time),
             "session_note" => field.text().map(|note| handoff.session_note = note),
             "checkout" => field.text().map(|checkout| handoff.checkout = checkout),
@@ -133,11 +173,10 @@ impl Parsed {
             "imported" => field.texts().map(|imported| handoff.imported = imported),
             "git" if matches!(field.node.value, Value::Map(_)) => {
                 let text = |key: &str| field.node.text_of(&[key]).map(str::to_owned);
-                let others = field
-                    .node
-                    .fields()
-                    .iter()
-                    .filter(|other| !["branch", "head"].contains(&text::key(&other.key).as_str()));
+                let others =
+                    field.node.fields().iter().filter(|other| {
+                        !["branch", "head"].contains(&text::key(&other.key).as_str())
+                    });
                 handoff.git = Some(GitMark {
                     branch: text("branch"),
                     head: text("head"),
@@ -145,9 +184,11 @@ impl Parsed {
                 });
                 Ok(())
             }
-            "git" => Err(Error::new("`git` must hold `branch` and `head`").hint("the next pause writes it anew")),
+            "git" => Err(Error::new("`git` must hold `branch` and `head`")
+                .hint("the next pause writes it anew")),
             "dismissed" => {
-                let text = |entry: &Node, key: &str| entry.text_of(&[key]).unwrap_or_default().to_owned();
+                let text =
+                    |entry: &Node, key: &str| entry.text_of(&[key]).unwrap_or_default().to_owned();
                 let read = |entry| Dismissal {
                     id: text(entry, "id"),
                     evidence: text(entry, "evidence"),
@@ -158,7 +199,12 @@ impl Parsed {
             }
             "in_flight" => {
                 check_item_count(field.node.entries().len())?;
-                for entry in field.node.entries().iter().filter(|entry| entry.value != Value::Null) {
+                for entry in field
+                    .node
+                    .entries()
+                    .iter()
+                    .filter(|entry| entry.value != Value::Null)
+                {
                     let item = self.read_item(entry)?;
                     self.handoff.in_flight.push(item);
                 }
@@ -169,7 +215,12 @@ impl Parsed {
                     Some(topic) => body::add(
                         &mut handoff.body,
                         topic,
-                        &field.node.entries().iter().map(Node::flattened).collect::<Vec<_>>(),
+                        &field
+                            .node
+                            .entries()
+                            .iter()
+                            .map(Node::flattened)
+                            .collect::<Vec<_>>(),
                     ),
                     None => self.keep_unknown(field, OWN_KEYS, &mut extra),
                 }
@@ -184,12 +235,19 @@ impl Parsed {
     }
 
     fn read_item(&mut self, entry: &Node) -> Result<Item> {
-        let mut item = Item::new(Status::Unknown("none".into()), entry.as_str().unwrap_or_default());
+        let mut item = Item::new(
+            Status::Unknown("none".into()),
+            entry.as_str().unwrap_or_default(),
+        );
         for field in entry.fields() {
             let status = || Ok(field.text()?.as_deref().map(Status::read));
             let outcome = match text::key(&field.key).as_str() {
-                "id" => field.text().map(|id| item.id = text::one_line(&id.unwrap_or_default())),
-                "status" => status().map(|status| item.status = status.unwrap_or(item.status.clone())),
+                "id" => field
+                    .text()
+                    .map(|id| item.id = text::one_line(&id.unwrap_or_default())),
+                "status" => {
+                    status().map(|status| item.status = status.unwrap_or(item.status.clone()))
+                }
                 "item" => {
                     item.item = field.node.flattened();
                     Ok(())
@@ -204,7 +262,9 @@ impl Parsed {
                 "commit" => field.text().map(|commit| item.commit = commit),
                 "commit_subject" => field.text().map(|subject| item.commit_subject = subject),
                 "commit_at" => time(field).map(|time| item.commit_at = time),
-                "commit_missing" => field.flag().map(|missing| item.commit_missing = missing == Some(true)),
+                "commit_missing" => field
+                    .flag()
+                    .map(|missing| item.commit_missing = missing == Some(true)),
                 "pid" => field.number().map(|pid| item.pid = pid),
                 "pid_started" => field.number().map(|started| item.pid_started = started),
                 "log" => field.text().map(|log| item.log = log),
@@ -215,7 +275,9 @@ impl Parsed {
                 "closed_at" => time(field).map(|time| item.closed_at = time),
                 "why" => field.text().map(|why| item.why = why),
                 "was" => status().map(|was| item.was = was),
-                "retiring" => field.flag().map(|retiring| item.retiring = retiring == Some(true)),
+                "retiring" => field
+                    .flag()
+                    .map(|retiring| item.retiring = retiring == Some(true)),
                 _ => {
                     self.keep_unknown(
                         field,
@@ -230,9 +292,13 @@ impl Parsed {
             }
         }
         if item.item.trim().is_empty() {
-            let named = entry.text_of(&["text", "title", "description", "task", "name"]).map(str::to_owned);
+            let named = entry
+                .text_of(&["text", "title", "description", "task", "name"])
+                .map(str::to_owned);
             item.item = named.ok_or_else(|| {
-                Error::new("this item has no text").at_line(entry.line).hint("add a line `item: what it is`")
+                Error::new("this item has no text")
+                    .at_line(entry.line)
+                    .hint("add a line `item: what it is`")
             })?;
         }
         if let Status::Unknown(word) = &item.status

@@ -10,17 +10,25 @@ pub(super) fn lift_items(handoff: &mut Handoff) -> Result<()> {
     let source = std::mem::take(&mut handoff.body);
     let (mut copied, mut is_wrapping) = (0, false);
     for (at, line) in markdown::prose_lines(&source, 0) {
-        let wraps =
-            is_wrapping && line.starts_with("  ") && !line.trim().is_empty() && markdown::bullet(line).is_none();
-        let item = markdown::bullet(line)
-            .and_then(|entry| read_entry(entry, line.trim_start().starts_with(|c: char| c.is_ascii_digit())));
+        let wraps = is_wrapping
+            && line.starts_with("  ")
+            && !line.trim().is_empty()
+            && markdown::bullet(line).is_none();
+        let item = markdown::bullet(line).and_then(|entry| {
+            read_entry(
+                entry,
+                line.trim_start().starts_with(|c: char| c.is_ascii_digit()),
+            )
+        });
         is_wrapping = wraps || item.is_some();
         match (item, handoff.in_flight.last_mut()) {
             (Some(item), _) => handoff.in_flight.push(item),
             (None, Some(last)) if wraps => {
                 let (text, verify) = split_verify(line.trim());
-                (last.item, last.verify) =
-                    (format!("{} {text}", last.item).trim().to_owned(), verify.or(last.verify.take()));
+                (last.item, last.verify) = (
+                    format!("{} {text}", last.item).trim().to_owned(),
+                    verify.or(last.verify.take()),
+                );
             }
             _ => continue,
         }
@@ -43,16 +51,27 @@ fn read_entry(entry: &str, is_numbered: bool) -> Option<Item> {
         Some((status, rest.trim_start_matches('*').trim()))
     });
     let (text, verify) = split_verify(labelled.as_ref().map_or(entry, |(_, rest)| rest));
-    let status = labelled.map(|(status, _)| status).or((is_numbered && verify.is_some()).then_some(Status::Next))?;
-    (!text::says_none(text)).then(|| Item { verify, ..Item::new(status, text) })
+    let status = labelled
+        .map(|(status, _)| status)
+        .or((is_numbered && verify.is_some()).then_some(Status::Next))?;
+    (!text::says_none(text)).then(|| Item {
+        verify,
+        ..Item::new(status, text)
+    })
 }
 
 /// ``Wire the tool → verify: `cargo test` `` as its text and its command.
 fn split_verify(entry: &str) -> (&str, Option<String>) {
     let split = entry.to_ascii_lowercase().rfind("verify:").and_then(|at| {
-        let text = entry[..at].trim_end().strip_suffix('→').or_else(|| entry[..at].trim_end().strip_suffix("->"))?;
-        let command =
-            entry[at + "verify:".len()..].trim().trim_end_matches('.').strip_prefix('`')?.strip_suffix('`')?;
+        let text = entry[..at]
+            .trim_end()
+            .strip_suffix('→')
+            .or_else(|| entry[..at].trim_end().strip_suffix("->"))?;
+        let command = entry[at + "verify:".len()..]
+            .trim()
+            .trim_end_matches('.')
+            .strip_prefix('`')?
+            .strip_suffix('`')?;
         Some((text.trim(), Some(command.to_owned())))
     });
     split.unwrap_or((entry, None))

@@ -72,22 +72,38 @@ fn lock(project: &Project) -> Result<File> {
 /// A lock on a folder that was removed while we waited guards nothing.
 fn is_still_there(folder: &File) -> bool {
     #[cfg(unix)]
-    return folder.metadata().is_ok_and(|metadata| std::os::unix::fs::MetadataExt::nlink(&metadata) > 0);
+    return folder
+        .metadata()
+        .is_ok_and(|metadata| std::os::unix::fs::MetadataExt::nlink(&metadata) > 0);
     #[cfg(not(unix))]
     return folder.metadata().is_ok();
 }
 
-fn edit_and_write<T>(project: &Project, mode: Mode, change: impl FnOnce(&mut Edit) -> Result<T>) -> Result<Written<T>> {
+fn edit_and_write<T>(
+    project: &Project,
+    mode: Mode,
+    change: impl FnOnce(&mut Edit) -> Result<T>,
+) -> Result<Written<T>> {
     let file = project.handoff_file();
     let loaded = load(project)?;
     if loaded.handoff.version > FORMAT_VERSION {
-        let error = Error::new(format!("version {} is newer than this gsd can write", loaded.handoff.version));
+        let error = Error::new(format!(
+            "version {} is newer than this gsd can write",
+            loaded.handoff.version
+        ));
         return Err(error.in_file(project.relative(&file)).hint("upgrade gsd"));
     }
     let mut edit = Edit {
         project,
-        handoff: Handoff { version: FORMAT_VERSION, ..loaded.handoff },
-        warnings: loaded.warnings.into_iter().filter(|warning| !warning.contains("conflict markers")).collect(),
+        handoff: Handoff {
+            version: FORMAT_VERSION,
+            ..loaded.handoff
+        },
+        warnings: loaded
+            .warnings
+            .into_iter()
+            .filter(|warning| !warning.contains("conflict markers"))
+            .collect(),
         checkout: project.local.checkout(),
         is_pause: false,
         is_foreign: loaded.foreign,
@@ -96,17 +112,29 @@ fn edit_and_write<T>(project: &Project, mode: Mode, change: impl FnOnce(&mut Edi
     };
     let mut local_trouble = None;
     if mode == Mode::Write {
-        edit.checkout = project.local.claim_checkout().map_err(|error| local_trouble = Some(error)).ok();
+        edit.checkout = project
+            .local
+            .claim_checkout()
+            .map_err(|error| local_trouble = Some(error))
+            .ok();
     }
     if !loaded.restored.is_empty() {
-        edit.warn(format!("put back what had vanished from HANDOFF.md: {}", crate::text::some_of(&loaded.restored, 5)));
+        edit.warn(format!(
+            "put back what had vanished from HANDOFF.md: {}",
+            crate::text::some_of(&loaded.restored, 5)
+        ));
     }
     let mut additions: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     if let Some(damage) = &loaded.damage {
         let kept = history::new_file(project, history::DAMAGED);
-        let text =
-            format!("HANDOFF.md was damaged: look in {} for anything that is missing here", project.relative(&kept));
-        edit.apply(Patch { context: Some(damage.to_string()), ..Patch::new(Status::Blocking, text.clone()) })?;
+        let text = format!(
+            "HANDOFF.md was damaged: look in {} for anything that is missing here",
+            project.relative(&kept)
+        );
+        edit.apply(Patch {
+            context: Some(damage.to_string()),
+            ..Patch::new(Status::Blocking, text.clone())
+        })?;
         edit.warn(text);
         additions.push((kept, files::read_bytes(&file)?.unwrap_or_default()));
     }
@@ -116,7 +144,8 @@ fn edit_and_write<T>(project: &Project, mode: Mode, change: impl FnOnce(&mut Edi
     if edit.is_pause {
         let record = history::new_file(project, "");
         // Prose that someone else wrote is shown whole at least once.
-        let shorter = body::trimmed(&edit.handoff.body, &project.relative(&record)).filter(|_| !edit.is_foreign);
+        let shorter = body::trimmed(&edit.handoff.body, &project.relative(&record))
+            .filter(|_| !edit.is_foreign);
         additions.push((record, text.clone().into_bytes()));
         if let Some(shorter) = shorter {
             edit.handoff.body = shorter;
@@ -126,26 +155,46 @@ fn edit_and_write<T>(project: &Project, mode: Mode, change: impl FnOnce(&mut Edi
     if mode == Mode::Write {
         write_files(project, &additions, &text)?;
         if let Some(error) = edit.keep_local_state(&text).err().or(local_trouble) {
-            edit.warn(format!("the handoff was written, but not its local copy or snapshot: {error}"));
+            edit.warn(format!(
+                "the handoff was written, but not its local copy or snapshot: {error}"
+            ));
         }
     }
-    Ok(Written { outcome, handoff: edit.handoff, text, warnings: edit.warnings })
+    Ok(Written {
+        outcome,
+        handoff: edit.handoff,
+        text,
+        warnings: edit.warnings,
+    })
 }
 
 fn write_files(project: &Project, history: &[(PathBuf, Vec<u8>)], text: &str) -> Result<()> {
     // Under the lock, any temporary file is what a killed writer left.
-    let folders = [Some(project.planning.clone()), (!history.is_empty()).then(|| project.history_dir())];
-    for entry in folders.iter().flatten().flat_map(|folder| files::list(folder).unwrap_or_default()) {
+    let folders = [
+        Some(project.planning.clone()),
+        (!history.is_empty()).then(|| project.history_dir()),
+    ];
+    for entry in folders
+        .iter()
+        .flatten()
+        .flat_map(|folder| files::list(folder).unwrap_or_default())
+    {
         if entry.name.starts_with(files::TEMP_PREFIX) {
             files::remove(&entry.path)?;
         }
     }
-    let written = history.iter().try_for_each(|(path, bytes)| files::write_atomic(path, bytes, Durability::Synced));
+    let written = history
+        .iter()
+        .try_for_each(|(path, bytes)| files::write_atomic(path, bytes, Durability::Synced));
     written
-        .and_then(|()| files::write_atomic(&project.handoff_file(), text.as_bytes(), Durability::Synced))
+        .and_then(|()| {
+            files::write_atomic(&project.handoff_file(), text.as_bytes(), Durability::Synced)
+        })
         .inspect_err(|_| {
             // The history must not tell of a pause that did not happen.
-            history.iter().for_each(|(path, _)| drop(files::remove(path)));
+            history
+                .iter()
+                .for_each(|(path, _)| drop(files::remove(path)));
         })
 }
 
@@ -159,7 +208,13 @@ impl Edit<'_> {
     /// Fills in what a hand edit leaves out.
     fn tidy(&mut self) {
         let now = self.project.now.whole_seconds();
-        for Item { since, closed_at, status, .. } in &mut self.handoff.in_flight {
+        for Item {
+            since,
+            closed_at,
+            status,
+            ..
+        } in &mut self.handoff.in_flight
+        {
             since.get_or_insert(now);
             *closed_at = (!status.is_open()).then(|| closed_at.unwrap_or(now));
         }
@@ -169,13 +224,26 @@ impl Edit<'_> {
 
     fn keep_local_state(&mut self, text: &str) -> Result<()> {
         let project = self.project;
-        let copy =
-            LastCopy { branch: project.branch().map(str::to_owned), written: project.now, text: text.to_owned() };
+        let copy = LastCopy {
+            branch: project.branch().map(str::to_owned),
+            written: project.now,
+            text: text.to_owned(),
+        };
         let outcomes = [
-            project.local.save(&last_copy_name(project), &copy, Durability::Synced),
+            project
+                .local
+                .save(&last_copy_name(project), &copy, Durability::Synced),
             verify::approve(project, &self.own_commands),
-            if self.is_pause { drift::save_baseline(project, &self.handoff) } else { Ok(()) },
-            if self.is_pause { crate::agents::draft::retire_all(project) } else { Ok(()) },
+            if self.is_pause {
+                drift::save_baseline(project, &self.handoff)
+            } else {
+                Ok(())
+            },
+            if self.is_pause {
+                crate::agents::draft::retire_all(project)
+            } else {
+                Ok(())
+            },
             self.save_snapshot(),
         ];
         outcomes.into_iter().collect()

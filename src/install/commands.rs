@@ -16,24 +16,42 @@ pub(super) fn render(name: &str, source: &str, style: CommandStyle) -> String {
     let description = serde_json::Value::from(keys.value("description").unwrap_or_default());
     let notice = format!("Installed by {MARKER}; the next install overwrites edits.");
     // Only Claude Code runs a command inside a prompt without asking; elsewhere the model runs it.
-    let instruct = |line: &str| match line.strip_prefix("!`").and_then(|rest| rest.strip_suffix(" || true`")) {
+    let instruct = |line: &str| match line
+        .strip_prefix("!`")
+        .and_then(|rest| rest.strip_suffix(" || true`"))
+    {
         Some(command) => format!("Run `{command}` and read its output.\n"),
         None => format!("{line}\n"),
     };
     let body = |arguments: &str| {
-        source[keys.span.end..].lines().map(instruct).collect::<String>().replace("$ARGUMENTS", arguments)
+        source[keys.span.end..]
+            .lines()
+            .map(instruct)
+            .collect::<String>()
+            .replace("$ARGUMENTS", arguments)
     };
     let in_message = "see the user's message.";
     match style {
-        CommandStyle::ClaudeSkill => source.replacen("---\n", &format!("---\n# {notice}\nname: gsd:{name}\n"), 1),
+        CommandStyle::ClaudeSkill => {
+            source.replacen("---\n", &format!("---\n# {notice}\nname: gsd:{name}\n"), 1)
+        }
         CommandStyle::Skill => {
-            format!("---\n# {notice}\nname: handoff-{name}\ndescription: {description}\n---\n{}", body(in_message))
+            format!(
+                "---\n# {notice}\nname: handoff-{name}\ndescription: {description}\n---\n{}",
+                body(in_message)
+            )
         }
         CommandStyle::Toml => {
-            format!("# {notice}\ndescription = {description}\nprompt = {}\n", toml::Value::from(body("{{args}}")))
+            format!(
+                "# {notice}\ndescription = {description}\nprompt = {}\n",
+                toml::Value::from(body("{{args}}"))
+            )
         }
         CommandStyle::Frontmatter => {
-            format!("---\n# {notice}\ndescription: {description}\n---\n{}", body("$ARGUMENTS"))
+            format!(
+                "---\n# {notice}\ndescription: {description}\n---\n{}",
+                body("$ARGUMENTS")
+            )
         }
         CommandStyle::Plain => format!("{}\n<!-- {notice} -->\n", body(in_message)),
     }

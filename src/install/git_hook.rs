@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 const BLOCK: &str = include_str!("../../templates/pre-commit.sh");
 const SHEBANG: &str = "#!/bin/sh\n";
 const KEPT_NAME: &str = "pre-commit.before-gsd";
-const RUN_KEPT: &str =
-    "gsd_kept=\"$(dirname \"$0\")/pre-commit.before-gsd\"\n[ ! -x \"$gsd_kept\" ] || exec \"$gsd_kept\" \"$@\"\n";
+const RUN_KEPT: &str = "gsd_kept=\"$(dirname \"$0\")/pre-commit.before-gsd\"\n[ ! -x \"$gsd_kept\" ] || exec \"$gsd_kept\" \"$@\"\n";
 
-const HUSKY: &str = "husky owns the pre-commit hook. Add this line to .husky/pre-commit:\n\n  gsd check --staged";
+const HUSKY: &str =
+    "husky owns the pre-commit hook. Add this line to .husky/pre-commit:\n\n  gsd check --staged";
 const LEFTHOOK: &str = "lefthook owns the pre-commit hook. Add this to lefthook.yml:\n\n  pre-commit:\n    jobs:\n      - name: gsd\n        run: gsd check --staged";
 const PRE_COMMIT: &str = "pre-commit owns the hook. Add this under `repos:` in .pre-commit-config.yaml:\n\n  - repo: local\n    hooks:\n      - id: gsd-check\n        name: gsd check\n        entry: gsd check --staged\n        language: system\n        pass_filenames: false\n        always_run: true";
 
@@ -39,18 +39,24 @@ pub(super) fn hook_file(scope: &Scope) -> Result<PathBuf> {
 
 /// A hook that is not text is a program all the same, so it is read as empty.
 pub(super) fn read_hook(path: &Path) -> Option<String> {
-    path.symlink_metadata().is_ok().then(|| std::fs::read_to_string(path).unwrap_or_default())
+    path.symlink_metadata()
+        .is_ok()
+        .then(|| std::fs::read_to_string(path).unwrap_or_default())
 }
 
 /// The script without our block; `None` if it has none.
 pub(super) fn without_block(script: &str) -> Option<String> {
     let (above, rest) = script.split_once(&format!("# >>> {MARKER}"))?;
-    Some(format!("{above}{}", rest.split_once(&format!("# <<< {MARKER}\n"))?.1))
+    Some(format!(
+        "{above}{}",
+        rest.split_once(&format!("# <<< {MARKER}\n"))?.1
+    ))
 }
 
 /// A manager would overwrite our block the next time it installs.
 fn manager(path: &Path, script: &str) -> Option<&'static str> {
-    let is_husky = path.components().any(|part| part.as_os_str() == ".husky") || script.contains("husky.sh");
+    let is_husky =
+        path.components().any(|part| part.as_os_str() == ".husky") || script.contains("husky.sh");
     [
         (is_husky, HUSKY),
         (script.contains("lefthook"), LEFTHOOK),
@@ -63,31 +69,48 @@ fn manager(path: &Path, script: &str) -> Option<&'static str> {
 pub(crate) fn install(scope: &Scope) -> Result<Plan> {
     let (path, project, mut plan) = (hook_file(scope)?, scope.project, Plan::default());
     let mut before = read_hook(&path);
-    let existing = before.as_ref().map(|script| without_block(script).unwrap_or(script.clone()));
+    let existing = before
+        .as_ref()
+        .map(|script| without_block(script).unwrap_or(script.clone()));
     if let Some(lines) = manager(&path, existing.as_deref().unwrap_or_default()) {
-        return Ok(Plan { notes: vec![lines.into()], ..plan });
+        return Ok(Plan {
+            notes: vec![lines.into()],
+            ..plan
+        });
     }
     let repo = project.repo.as_ref().filter(|_| !scope.global);
-    let is_in_work_tree =
-        repo.is_some_and(|repo| path.starts_with(&repo.work_tree) && !path.starts_with(repo.work_tree.join(".git")));
+    let is_in_work_tree = repo.is_some_and(|repo| {
+        path.starts_with(&repo.work_tree) && !path.starts_with(repo.work_tree.join(".git"))
+    });
     let options = repo
         .filter(|repo| !repo.prefix.is_empty())
         .map(|repo| format!("-C {} ", text::shell_word(&repo.prefix)))
         .unwrap_or_default();
     // A hook in the work tree may get committed, and must then work on other machines.
     let block = BLOCK
-        .replace("{{ program }}", &text::shell_word(&if is_in_work_tree { String::new() } else { own_path() }))
+        .replace(
+            "{{ program }}",
+            &text::shell_word(&if is_in_work_tree {
+                String::new()
+            } else {
+                own_path()
+            }),
+        )
         .replace("{{ options }}", &options);
-    let runs =
-        !path.is_symlink() && path.metadata().is_ok_and(|metadata| cfg!(windows) || files::is_executable(&metadata));
+    let runs = !path.is_symlink()
+        && path
+            .metadata()
+            .is_ok_and(|metadata| cfg!(windows) || files::is_executable(&metadata));
     let is_shell = |shebang: &str| {
         shebang.starts_with("#!")
-            && shebang.split(['/', ' ']).any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word))
+            && shebang
+                .split(['/', ' '])
+                .any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word))
     };
     let after = match existing.as_deref().map(|script| {
-        script
-            .split_once('\n')
-            .filter(|(shebang, _)| is_shell(shebang) && (runs || script != before.as_deref().unwrap_or_default()))
+        script.split_once('\n').filter(|(shebang, _)| {
+            is_shell(shebang) && (runs || script != before.as_deref().unwrap_or_default())
+        })
     }) {
         None => format!("{SHEBANG}{block}"),
         // At the top, because the script may end in `exit` or `exec`.
@@ -95,9 +118,11 @@ pub(crate) fn install(scope: &Scope) -> Result<Plan> {
         Some(None) => {
             let kept = path.with_file_name(KEPT_NAME);
             if kept.symlink_metadata().is_ok() {
-                return Err(Error::new("an earlier hook is already kept under this name")
-                    .in_file(kept.display())
-                    .hint("merge it into pre-commit or remove it, then try again"));
+                return Err(
+                    Error::new("an earlier hook is already kept under this name")
+                        .in_file(kept.display())
+                        .hint("merge it into pre-commit or remove it, then try again"),
+                );
             }
             (plan.rename, before) = (Some((path.clone(), kept)), None);
             format!("{SHEBANG}{block}{RUN_KEPT}")
@@ -117,7 +142,9 @@ pub(crate) fn install(scope: &Scope) -> Result<Plan> {
 pub(crate) fn uninstall(scope: &Scope) -> Result<Plan> {
     let (path, mut plan) = (hook_file(scope)?, Plan::default());
     let before = read_hook(&path);
-    let Some(rest) = before.as_deref().and_then(without_block) else { return Ok(plan) };
+    let Some(rest) = before.as_deref().and_then(without_block) else {
+        return Ok(plan);
+    };
     let kept = path.with_file_name(KEPT_NAME);
     let only_ran_kept = rest == format!("{SHEBANG}{RUN_KEPT}");
     plan.rename = (only_ran_kept && kept.symlink_metadata().is_ok()).then(|| (kept, path.clone()));

@@ -48,7 +48,9 @@ struct Original {
 fn read_exact(path: &Path) -> Result<Option<String>> {
     let text = |bytes| {
         String::from_utf8(bytes).map_err(|_| {
-            Error::new("not UTF-8 text, so it was left alone").in_file(path.display()).hint("save it as UTF-8")
+            Error::new("not UTF-8 text, so it was left alone")
+                .in_file(path.display())
+                .hint("save it as UTF-8")
         })
     };
     files::read_bytes(path)?.map(text).transpose()
@@ -60,26 +62,37 @@ fn is_our_program(path: &Path) -> bool {
 }
 
 fn own_path() -> String {
-    std::env::current_exe().map_or("gsd".into(), |path| crate::project::relative(Path::new(""), &path))
+    std::env::current_exe().map_or("gsd".into(), |path| {
+        crate::project::relative(Path::new(""), &path)
+    })
 }
 
 impl Scope<'_> {
     fn root(&self) -> Result<PathBuf> {
         match self.global {
-            true => std::env::home_dir()
-                .ok_or_else(|| Error::new("there is no home folder").hint("set HOME, or install for one project")),
+            true => std::env::home_dir().ok_or_else(|| {
+                Error::new("there is no home folder").hint("set HOME, or install for one project")
+            }),
             false => Ok(self.project.root.clone()),
         }
     }
 
     fn originals(&self) -> Local {
         Local {
-            dir: if self.global { local::user_state_dir() } else { self.project.local.dir.clone() }.join("originals"),
+            dir: if self.global {
+                local::user_state_dir()
+            } else {
+                self.project.local.dir.clone()
+            }
+            .join("originals"),
         }
     }
 
     fn original_name(path: &Path) -> String {
-        format!("{}.json", crate::text::digest(path.as_os_str().as_encoded_bytes()))
+        format!(
+            "{}.json",
+            crate::text::digest(path.as_os_str().as_encoded_bytes())
+        )
     }
 
     /// What a shared file held before we first changed it, if nobody else has changed it since.
@@ -100,7 +113,13 @@ impl Plan {
     fn own_file(&mut self, path: PathBuf, after: Option<String>) -> Result<()> {
         let before = read_exact(&path)?;
         match before.as_ref().is_none_or(|text| text.contains(MARKER)) {
-            true => self.push(Change { path, before, after, is_shared: false, is_script: false }),
+            true => self.push(Change {
+                path,
+                before,
+                after,
+                is_shared: false,
+                is_script: false,
+            }),
             false if after.is_none() => {}
             false => {
                 return Err(Error::new("this file is not gsd's, so it was left alone")
@@ -112,11 +131,20 @@ impl Plan {
     }
 
     fn shared_file(&mut self, path: PathBuf, before: Option<String>, after: Option<String>) {
-        self.push(Change { path, before, after, is_shared: true, is_script: false });
+        self.push(Change {
+            path,
+            before,
+            after,
+            is_shared: true,
+            is_script: false,
+        });
     }
 
     pub fn check(&self, scope: &Scope) -> Result<()> {
-        let mut in_project = self.changes.iter().filter(|change| !scope.global && !change.is_script);
+        let mut in_project = self
+            .changes
+            .iter()
+            .filter(|change| !scope.global && !change.is_script);
         in_project.try_for_each(|change| files::ensure_inside(&scope.project.root, &change.path))
     }
 
@@ -124,9 +152,19 @@ impl Plan {
         let rename = |(from, to): &(PathBuf, PathBuf)| {
             std::fs::rename(from, to).map_err(|cause| Error::io("move", from, &cause))
         };
-        self.rename.iter().filter(|_| is_install).try_for_each(rename)?;
+        self.rename
+            .iter()
+            .filter(|_| is_install)
+            .try_for_each(rename)?;
         let (root, originals) = (scope.root()?, scope.originals());
-        for Change { path, before, after, is_shared, is_script } in &self.changes {
+        for Change {
+            path,
+            before,
+            after,
+            is_shared,
+            is_script,
+        } in &self.changes
+        {
             let name = Scope::original_name(path);
             if *is_shared && is_install {
                 // If the file was edited between two installs, only taking our entries out is safe.
@@ -135,12 +173,19 @@ impl Plan {
                 } else {
                     Some(before.clone())
                 };
-                let is_clean =
-                    |text: &Option<String>| text.as_ref().is_none_or(|text| !hook_settings::mentions_gsd(text));
+                let is_clean = |text: &Option<String>| {
+                    text.as_ref()
+                        .is_none_or(|text| !hook_settings::mentions_gsd(text))
+                };
                 match first.filter(is_clean) {
-                    Some(before) => {
-                        originals.save(&name, &Original { before, after: after.clone() }, Durability::Synced)?
-                    }
+                    Some(before) => originals.save(
+                        &name,
+                        &Original {
+                            before,
+                            after: after.clone(),
+                        },
+                        Durability::Synced,
+                    )?,
                     None => files::remove(&originals.dir.join(&name))?,
                 }
             }
@@ -149,7 +194,10 @@ impl Plan {
                 None => {
                     files::remove(path)?;
                     // Stops at the first folder that is not empty.
-                    let mut folders = path.ancestors().skip(1).take_while(|folder| !is_script && *folder != root);
+                    let mut folders = path
+                        .ancestors()
+                        .skip(1)
+                        .take_while(|folder| !is_script && *folder != root);
                     let _ = folders.try_for_each(std::fs::remove_dir);
                 }
             }
@@ -159,6 +207,9 @@ impl Plan {
                 files::remove(&originals.dir.join(&name))?;
             }
         }
-        self.rename.iter().filter(|_| !is_install).try_for_each(rename)
+        self.rename
+            .iter()
+            .filter(|_| !is_install)
+            .try_for_each(rename)
     }
 }

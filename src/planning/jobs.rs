@@ -25,7 +25,9 @@ pub(crate) struct Job {
 pub(super) fn read_all(reader: &Reader, folder: &Path) -> Vec<Job> {
     let read = |file: crate::files::Entry| {
         let source = reader.read(&file.path)?;
-        let manifest = yaml::parse(&source.text, 1).map(|document| document.root).ok();
+        let manifest = yaml::parse(&source.text, 1)
+            .map(|document| document.root)
+            .ok();
         let field = |key: &str| Some(manifest.as_ref()?.text_of(&[key])?.to_owned());
         let status = field("status").unwrap_or_default().to_lowercase();
         let state = match status.as_str() {
@@ -44,5 +46,10 @@ pub(super) fn read_all(reader: &Reader, folder: &Path) -> Vec<Job> {
             at: Evidence::file(&source.path).saying(&status),
         })
     };
-    reader.list(folder).into_iter().filter(|file| file.name.ends_with(".json")).filter_map(read).collect()
+    reader
+        .list(folder)
+        .into_iter()
+        .filter(|file| file.name.ends_with(".json"))
+        .filter_map(read)
+        .collect()
 }

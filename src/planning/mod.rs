@@ -37,19 +37,32 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     pub fn file(path: &str) -> Self {
-        Self { path: Some(path.to_owned()), ..Self::default() }
+        Self {
+            path: Some(path.to_owned()),
+            ..Self::default()
+        }
     }
 
     pub fn commit(id: &str) -> Self {
-        Self { commit: Some(id.to_owned()), ..Self::default() }
+        Self {
+            commit: Some(id.to_owned()),
+            ..Self::default()
+        }
     }
 
     pub fn marked(path: &str, mark: &Mark) -> Self {
-        Self { line: Some(mark.line), ..Self::file(path) }.saying(&mark.text)
+        Self {
+            line: Some(mark.line),
+            ..Self::file(path)
+        }
+        .saying(&mark.text)
     }
 
     pub fn saying(self, text: &str) -> Self {
-        Self { text: Some(text.trim().to_owned()), ..self }
+        Self {
+            text: Some(text.trim().to_owned()),
+            ..self
+        }
     }
 
     /// `path:line`, or a short commit id.
@@ -57,7 +70,11 @@ impl Evidence {
         match (&self.path, self.line, &self.commit) {
             (Some(path), Some(line), _) => format!("{path}:{line}"),
             (Some(path), None, _) => path.clone(),
-            (None, _, commit) => commit.as_deref().map(crate::git::Commit::short).unwrap_or_default().to_owned(),
+            (None, _, commit) => commit
+                .as_deref()
+                .map(crate::git::Commit::short)
+                .unwrap_or_default()
+                .to_owned(),
         }
     }
 }
@@ -79,16 +96,26 @@ struct Source {
 impl Source {
     fn at(&self, offset: usize) -> Evidence {
         let line = self.text[offset..].split('\n').next().unwrap_or_default();
-        let ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
-        Evidence { line: Some(ends.partition_point(|end| *end < offset) + 1), ..Evidence::file(&self.path) }
-            .saying(line)
+        let ends = self
+            .line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        Evidence {
+            line: Some(ends.partition_point(|end| *end < offset) + 1),
+            ..Evidence::file(&self.path)
+        }
+        .saying(line)
     }
 
     /// An entry that is struck through, ticked or "None" is no entry.
     fn open_entry(&self, offset: usize, raw: &str) -> Option<Entry> {
         let (ticked, raw) = markdown::checkbox(raw).unwrap_or((false, raw));
-        let is_closed = ticked || raw.trim_start_matches('*').starts_with(['~', '✅', '✓']) || text::says_none(raw);
-        (!is_closed).then(|| Entry { text: text::unmarked(raw), at: self.at(offset) })
+        let is_closed = ticked
+            || raw.trim_start_matches('*').starts_with(['~', '✅', '✓'])
+            || text::says_none(raw);
+        (!is_closed).then(|| Entry {
+            text: text::unmarked(raw),
+            at: self.at(offset),
+        })
     }
 }
 
@@ -101,18 +128,31 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn warn(&self, path: &Path, error: Error) {
-        let warning = format!("{}; it was not checked", error.in_file(project::relative(self.root, path)));
-        self.warnings.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(warning);
+        let warning = format!(
+            "{}; it was not checked",
+            error.in_file(project::relative(self.root, path))
+        );
+        self.warnings
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
+            .push(warning);
     }
 
     fn read(&self, path: &Path) -> Option<Source> {
-        let read = files::read_text(path).and_then(|text| text.map(files::Text::readable).transpose());
+        let read =
+            files::read_text(path).and_then(|text| text.map(files::Text::readable).transpose());
         let text = read.map_err(|error| self.warn(path, error)).ok()??;
-        Some(Source { path: project::relative(self.root, path), text, line_ends: OnceCell::new() })
+        Some(Source {
+            path: project::relative(self.root, path),
+            text,
+            line_ends: OnceCell::new(),
+        })
     }
 
     fn list(&self, folder: &Path) -> Vec<files::Entry> {
-        files::list(folder).map_err(|error| self.warn(folder, error)).unwrap_or_default()
+        files::list(folder)
+            .map_err(|error| self.warn(folder, error))
+            .unwrap_or_default()
     }
 }
 
@@ -131,20 +171,39 @@ pub(crate) struct Tree {
 }
 
 pub(crate) fn is_archived(path: &str) -> bool {
-    path.split('/').any(|folder| matches!(folder, "milestones" | "archive" | "archives" | "archived" | "_archive"))
+    path.split('/').any(|folder| {
+        matches!(
+            folder,
+            "milestones" | "archive" | "archives" | "archived" | "_archive"
+        )
+    })
 }
 
 impl Tree {
-    pub fn read(root: &Path, planning: &Path, workstream: Option<&str>, check: &CheckSettings) -> Self {
-        let reader = Reader { root, check, warnings: Mutex::default() };
+    pub fn read(
+        root: &Path,
+        planning: &Path,
+        workstream: Option<&str>,
+        check: &CheckSettings,
+    ) -> Self {
+        let reader = Reader {
+            root,
+            check,
+            warnings: Mutex::default(),
+        };
         let (base, workstream) = active_base(&reader, planning, workstream);
         let mut phases = phase::read_all(&reader, &base.join("phases"));
         phases.retain(|phase| !phase.id.as_ref().is_some_and(PhaseId::is_backlog));
         phases.sort_by(|a, b| a.id.cmp(&b.id));
         Self {
             workstream,
-            state: reader.read(&base.join("STATE.md")).map(|source| State::parse(&source)),
-            roadmap: reader.read(&base.join("ROADMAP.md")).map(|source| Roadmap::parse(&source)).unwrap_or_default(),
+            state: reader
+                .read(&base.join("STATE.md"))
+                .map(|source| State::parse(&source)),
+            roadmap: reader
+                .read(&base.join("ROADMAP.md"))
+                .map(|source| Roadmap::parse(&source))
+                .unwrap_or_default(),
             requirements: reader
                 .read(&base.join("REQUIREMENTS.md"))
                 .map(|source| roadmap::completed_requirements(&source))
@@ -154,7 +213,10 @@ impl Tree {
             backlog: Backlog::read(&reader, planning, &base),
             jobs: jobs::read_all(&reader, &planning.join("async-jobs")),
             sub_repos: sub_repos(&reader, &planning.join("config.json")),
-            warnings: reader.warnings.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()),
+            warnings: reader
+                .warnings
+                .into_inner()
+                .unwrap_or_else(|poisoned| poisoned.into_inner()),
         }
     }
 
@@ -164,10 +226,22 @@ impl Tree {
 
     /// The folder of a phase. Where two share a number, the roadmap's name for it decides.
     pub fn phase(&self, id: &PhaseId) -> Option<&Phase> {
-        let name = self.roadmap.phase(id).map_or("", |listed| &listed.name).to_lowercase();
-        let likeness =
-            |phase: &&Phase| phase.name.split('-').filter(|word| word.len() > 2 && name.contains(word)).count();
-        self.phases.iter().filter(|phase| phase.id.as_ref() == Some(id)).max_by_key(likeness)
+        let name = self
+            .roadmap
+            .phase(id)
+            .map_or("", |listed| &listed.name)
+            .to_lowercase();
+        let likeness = |phase: &&Phase| {
+            phase
+                .name
+                .split('-')
+                .filter(|word| word.len() > 2 && name.contains(word))
+                .count()
+        };
+        self.phases
+            .iter()
+            .filter(|phase| phase.id.as_ref() == Some(id))
+            .max_by_key(likeness)
     }
 
     /// The phase that STATE.md names; with no STATE.md, the first unfinished one.
@@ -175,8 +249,13 @@ impl Tree {
         match &self.state {
             Some(state) => state.phase_id.clone(),
             None => {
-                let unfinished = self.phases.iter().find(|phase| !phase.is_finished() && !self.is_shipped(phase));
-                unfinished.or_else(|| self.last_executed()).and_then(|phase| phase.id.clone())
+                let unfinished = self
+                    .phases
+                    .iter()
+                    .find(|phase| !phase.is_finished() && !self.is_shipped(phase));
+                unfinished
+                    .or_else(|| self.last_executed())
+                    .and_then(|phase| phase.id.clone())
             }
         }
     }
@@ -184,13 +263,19 @@ impl Tree {
     pub fn current(&self) -> Option<&Phase> {
         let custom = || {
             let named = self.state.as_ref()?.phase.as_deref()?;
-            self.phases.iter().find(|phase| phase.name.eq_ignore_ascii_case(named))
+            self.phases
+                .iter()
+                .find(|phase| phase.name.eq_ignore_ascii_case(named))
         };
-        self.current_id().and_then(|id| self.phase(&id)).or_else(custom)
+        self.current_id()
+            .and_then(|id| self.phase(&id))
+            .or_else(custom)
     }
 
     pub fn last_executed(&self) -> Option<&Phase> {
-        self.phases.iter().rfind(|phase| !phase.summaries.is_empty())
+        self.phases
+            .iter()
+            .rfind(|phase| !phase.summaries.is_empty())
     }
 
     /// It belongs to a closed milestone, though its folder was not moved to the archive.
@@ -201,42 +286,78 @@ impl Tree {
 
     /// Every plan is summarised with nothing left open; with no folder, the roadmap's word is taken.
     pub fn is_finished(&self, id: &PhaseId) -> bool {
-        self.phase(id)
-            .map_or_else(|| self.roadmap.phase(id).is_some_and(|listed| listed.complete.is_some()), Phase::is_finished)
+        self.phase(id).map_or_else(
+            || {
+                self.roadmap
+                    .phase(id)
+                    .is_some_and(|listed| listed.complete.is_some())
+            },
+            Phase::is_finished,
+        )
     }
 }
 
 fn active_base(reader: &Reader, planning: &Path, given: Option<&str>) -> (PathBuf, Option<String>) {
-    let is_plain = |name: &String| !name.is_empty() && !name.contains(['/', '\\']) && !name.contains("..");
+    let is_plain =
+        |name: &String| !name.is_empty() && !name.contains(['/', '\\']) && !name.contains("..");
     let base = std::env::var("GSD_PROJECT")
         .ok()
         .filter(is_plain)
         .map_or(planning.to_path_buf(), |project| planning.join(project));
     let folder = base.join("workstreams");
-    let pointer = || reader.read(&base.join("active-workstream")).map(|source| source.text.trim().to_owned());
-    let chosen = given.map(str::to_owned).or_else(pointer).filter(|name| !name.is_empty());
-    if let Some(name) = chosen.as_ref().filter(|name| is_plain(name) && folder.join(name).is_dir()) {
+    let pointer = || {
+        reader
+            .read(&base.join("active-workstream"))
+            .map(|source| source.text.trim().to_owned())
+    };
+    let chosen = given
+        .map(str::to_owned)
+        .or_else(pointer)
+        .filter(|name| !name.is_empty());
+    if let Some(name) = chosen
+        .as_ref()
+        .filter(|name| is_plain(name) && folder.join(name).is_dir())
+    {
         return (folder.join(name), chosen);
     }
-    let names: Vec<String> =
-        reader.list(&folder).into_iter().filter(|entry| entry.is_dir).map(|entry| entry.name).collect();
+    let names: Vec<String> = reader
+        .list(&folder)
+        .into_iter()
+        .filter(|entry| entry.is_dir)
+        .map(|entry| entry.name)
+        .collect();
     match (chosen, names.as_slice()) {
-        (Some(name), _) => reader.warn(&folder, Error::new(format!("there is no workstream `{name}`"))),
-        (None, [only]) if !base.join("STATE.md").exists() => return (folder.join(only), Some(only.clone())),
+        (Some(name), _) => reader.warn(
+            &folder,
+            Error::new(format!("there is no workstream `{name}`")),
+        ),
+        (None, [only]) if !base.join("STATE.md").exists() => {
+            return (folder.join(only), Some(only.clone()));
+        }
         (None, []) => {}
         (None, _) => reader.warn(
             &folder,
-            Error::new(format!("no workstream is active (choose among {} with --workstream)", names.len())),
+            Error::new(format!(
+                "no workstream is active (choose among {} with --workstream)",
+                names.len()
+            )),
         ),
     }
     (base, None)
 }
 
 fn sub_repos(reader: &Reader, file: &Path) -> Vec<String> {
-    let Some(source) = reader.read(file) else { return Vec::new() };
+    let Some(source) = reader.read(file) else {
+        return Vec::new();
+    };
     let config = serde_json::from_str::<serde_json::Value>(&source.text)
         .map_err(|cause| reader.warn(file, Error::new(cause.to_string())))
         .unwrap_or_default();
-    let lists = [&config["sub_repos"], &config["planning"]["sub_repos"]].into_iter().filter_map(|list| list.as_array());
-    lists.flatten().filter_map(|name| name.as_str().map(str::to_owned)).collect()
+    let lists = [&config["sub_repos"], &config["planning"]["sub_repos"]]
+        .into_iter()
+        .filter_map(|list| list.as_array());
+    lists
+        .flatten()
+        .filter_map(|name| name.as_str().map(str::to_owned))
+        .collect()
 }

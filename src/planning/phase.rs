@@ -45,7 +45,9 @@ pub(crate) struct Phase {
 impl Phase {
     /// "Phase 3", or the folder's name where that holds no id.
     pub fn label(&self) -> String {
-        self.id.as_ref().map_or_else(|| self.name.clone(), |id| format!("Phase {id}"))
+        self.id
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |id| format!("Phase {id}"))
     }
 
     pub fn summary_of(&self, plan: &Plan) -> Option<&Summary> {
@@ -54,7 +56,10 @@ impl Phase {
 
     /// The plans with no SUMMARY, or a halted one.
     pub fn unexecuted(&self) -> impl Iterator<Item = &Plan> {
-        self.plans.iter().filter(|plan| self.summary_of(plan).is_none_or(|summary| summary.claims.halted))
+        self.plans.iter().filter(|plan| {
+            self.summary_of(plan)
+                .is_none_or(|summary| summary.claims.halted)
+        })
     }
 
     pub fn is_executed(&self) -> bool {
@@ -62,29 +67,45 @@ impl Phase {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.is_executed() && (self.summaries.iter().all(Summary::is_sound) || self.is_accepted() || self.is_verified())
+        self.is_executed()
+            && (self.summaries.iter().all(Summary::is_sound)
+                || self.is_accepted()
+                || self.is_verified())
     }
 
     /// A person has tested the phase to the end, which settles any checkpoint that an earlier file awaits.
     pub fn is_accepted(&self) -> bool {
         self.reviews.iter().any(|review| {
-            review.is_uat && matches!(review.status.as_str(), "complete" | "completed" | "resolved" | "passed")
+            review.is_uat
+                && matches!(
+                    review.status.as_str(),
+                    "complete" | "completed" | "resolved" | "passed"
+                )
         })
     }
 
     pub fn is_verified(&self) -> bool {
-        self.reviews.iter().any(|review| !review.is_uat && review.status == "passed")
+        self.reviews
+            .iter()
+            .any(|review| !review.is_uat && review.status == "passed")
     }
 }
 
 pub(super) fn read_all(reader: &Reader, folder: &Path) -> Vec<Phase> {
-    let folders: Vec<files::Entry> = reader.list(folder).into_iter().filter(|entry| entry.is_dir).collect();
+    let folders: Vec<files::Entry> = reader
+        .list(folder)
+        .into_iter()
+        .filter(|entry| entry.is_dir)
+        .collect();
     files::map_parallel(&folders, 8, |entry| read(reader, entry))
 }
 
 fn read(reader: &Reader, folder: &files::Entry) -> Phase {
     let mut entries = reader.list(&folder.path);
-    if entries.iter().any(|entry| entry.is_dir && entry.name == "plans") {
+    if entries
+        .iter()
+        .any(|entry| entry.is_dir && entry.name == "plans")
+    {
         entries.extend(reader.list(&folder.path.join("plans")));
     }
     let path = project::relative(reader.root, &folder.path);
@@ -102,14 +123,29 @@ fn read(reader: &Reader, folder: &files::Entry) -> Phase {
         let name = entry.name.to_ascii_lowercase();
         if is_summary_name(&name) {
             // An unreadable SUMMARY still pairs with its plan; the warning says that it went unchecked.
-            let text = reader.read(&entry.path).map(|source| source.text).unwrap_or_default();
-            phase.summaries.push(Summary::read(project::relative(reader.root, &entry.path), &text, reader.check));
+            let text = reader
+                .read(&entry.path)
+                .map(|source| source.text)
+                .unwrap_or_default();
+            phase.summaries.push(Summary::read(
+                project::relative(reader.root, &entry.path),
+                &text,
+                reader.check,
+            ));
         } else if plan::is_plan_name(&name) {
             plan_files.push(entry);
-        } else if name.ends_with("verification.md") || name == "uat.md" || name.ends_with("-uat.md") {
-            phase.reviews.extend(read_review(reader, &entry.path, name.ends_with("uat.md")));
+        } else if name.ends_with("verification.md") || name == "uat.md" || name.ends_with("-uat.md")
+        {
+            phase
+                .reviews
+                .extend(read_review(reader, &entry.path, name.ends_with("uat.md")));
         } else if name == "deferred-items.md" {
-            phase.deferred.extend(reader.read(&entry.path).iter().flat_map(backlog::deferred_items));
+            phase.deferred.extend(
+                reader
+                    .read(&entry.path)
+                    .iter()
+                    .flat_map(backlog::deferred_items),
+            );
         }
     }
     phase.plans = plan::pair(reader, &plan_files, &phase);
@@ -119,6 +155,12 @@ fn read(reader: &Reader, folder: &files::Entry) -> Phase {
 fn read_review(reader: &Reader, file: &Path, is_uat: bool) -> Option<Review> {
     let source = reader.read(file)?;
     let keys = Keys::of(&source.text);
-    let status = keys.top("status").filter(|_| keys.top("audit_acknowledged").is_none())?;
-    Some(Review { is_uat, status: text::key(status.value()), at: source.at(status.offset) })
+    let status = keys
+        .top("status")
+        .filter(|_| keys.top("audit_acknowledged").is_none())?;
+    Some(Review {
+        is_uat,
+        status: text::key(status.value()),
+        at: source.at(status.offset),
+    })
 }

@@ -27,22 +27,29 @@ impl PhaseId {
         let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
         loop {
             let (number, tail) = rest.split_at(digits(rest));
-            let letter = tail
-                .chars()
-                .next()
-                .filter(|c| c.is_ascii_alphabetic() && !tail[1..].starts_with(char::is_alphanumeric));
-            parts.push(Part { number: number.parse().ok()?, letter: letter.map(|c| c.to_ascii_uppercase()), joint });
+            let letter = tail.chars().next().filter(|c| {
+                c.is_ascii_alphabetic() && !tail[1..].starts_with(char::is_alphanumeric)
+            });
+            parts.push(Part {
+                number: number.parse().ok()?,
+                letter: letter.map(|c| c.to_ascii_uppercase()),
+                joint,
+            });
             rest = &tail[usize::from(letter.is_some())..];
             joint = match rest.as_bytes() {
                 [b'.', b'0'..=b'9', ..] => Some('.'),
-                [b'-', ..] if digits(&rest[1..]) == 2 && !rest[3..].starts_with(char::is_alphabetic) => Some('-'),
+                [b'-', ..]
+                    if digits(&rest[1..]) == 2 && !rest[3..].starts_with(char::is_alphabetic) =>
+                {
+                    Some('-')
+                }
                 _ => break,
             };
             rest = &rest[1..];
         }
         // `v1.6` is a milestone, `v1.6-02` a phase of it, and `2026-01-02` a date.
-        let is_phase =
-            versioned.is_none_or(|_| parts.iter().any(|part| part.joint == Some('-'))) && parts[0].number < 1900;
+        let is_phase = versioned.is_none_or(|_| parts.iter().any(|part| part.joint == Some('-')))
+            && parts[0].number < 1900;
         (is_phase && !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
             .then(|| (Self(parts), &start[..start.len() - rest.len()]))
     }
@@ -54,9 +61,13 @@ impl PhaseId {
     /// Every `Phase N` in a text.
     pub fn named_in(text: &str) -> Vec<Self> {
         let lower = text.to_ascii_lowercase();
-        let mentions = lower.match_indices("phase").filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));
+        let mentions = lower
+            .match_indices("phase")
+            .filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));
         mentions
-            .filter_map(|(at, word)| Self::parse(text[at + word.len()..].trim_start_matches([' ', '-', '#'])))
+            .filter_map(|(at, word)| {
+                Self::parse(text[at + word.len()..].trim_start_matches([' ', '-', '#']))
+            })
             .collect()
     }
 
@@ -67,19 +78,33 @@ impl PhaseId {
 
 /// `CK-03-feed` and `CK.02-03-feed` are both phase 03.
 fn without_project_code(text: &str) -> &str {
-    let after_code = text.trim_start_matches(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+    let after_code =
+        text.trim_start_matches(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let bare = match after_code.strip_prefix('.') {
         Some(milestone) => milestone.trim_start_matches(|c: char| c.is_ascii_digit()),
         None => after_code,
     };
-    bare.strip_prefix('-').filter(|_| text.starts_with(|c: char| c.is_ascii_uppercase())).unwrap_or(text)
+    bare.strip_prefix('-')
+        .filter(|_| text.starts_with(|c: char| c.is_ascii_uppercase()))
+        .unwrap_or(text)
 }
 
 impl Display for PhaseId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|Part { number, letter, joint }| {
-            let width = if *joint == Some('-') { 2 } else { 1 };
-            write!(out, "{}{number:0width$}{}", String::from_iter(*joint), String::from_iter(*letter))
-        })
+        self.0.iter().try_for_each(
+            |Part {
+                 number,
+                 letter,
+                 joint,
+             }| {
+                let width = if *joint == Some('-') { 2 } else { 1 };
+                write!(
+                    out,
+                    "{}{number:0width$}{}",
+                    String::from_iter(*joint),
+                    String::from_iter(*letter)
+                )
+            },
+        )
     }
 }

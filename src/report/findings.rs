@@ -45,7 +45,10 @@ impl Finding {
     /// The slot's words, which a formatter or a renumbered list leaves as they are.
     pub fn wording(&self) -> String {
         let line = crate::markdown::bullet(&self.text).unwrap_or(&self.text);
-        text::Phrases::of(line).words().collect::<Vec<_>>().join(" ")
+        text::Phrases::of(line)
+            .words()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn all_in(summary: &Summary) -> Vec<Self> {
@@ -53,13 +56,21 @@ impl Finding {
             let is_error = unfilled_summary::is_error(summary, slot);
             let claim = summary.claims.completion.clone().filter(|_| is_error);
             let message = match &claim {
-                Some(claim) => format!("line {} claims completion, but {}: {MEND}", claim.line, slot.kind.describe()),
+                Some(claim) => format!(
+                    "line {} claims completion, but {}: {MEND}",
+                    claim.line,
+                    slot.kind.describe()
+                ),
                 None if slot.kind == SlotKind::Bookkeeping => slot.kind.describe().to_owned(),
                 None => format!("{}; the file claims no completion", slot.kind.describe()),
             };
             Self {
                 rule: RULE,
-                severity: if is_error { Severity::Error } else { Severity::Warning },
+                severity: if is_error {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                },
                 path: summary.path.clone(),
                 line: slot.mark.line,
                 text: slot.mark.text.trim().to_owned(),
@@ -75,13 +86,24 @@ impl Finding {
 
 impl Findings {
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
     }
 
     pub fn to_text(&self, list_warnings: bool, color: bool, width: usize) -> String {
-        let renderer = if color { Renderer::styled() } else { Renderer::plain() }.term_width(width);
-        let listed: Vec<&Finding> =
-            self.findings.iter().filter(|finding| list_warnings || finding.severity == Severity::Error).collect();
+        let renderer = if color {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        }
+        .term_width(width);
+        let listed: Vec<&Finding> = self
+            .findings
+            .iter()
+            .filter(|finding| list_warnings || finding.severity == Severity::Error)
+            .collect();
         let mut out = String::new();
         for group in listed.chunk_by(|a, b| a.path == b.path && a.severity == b.severity) {
             let path = text::one_line(&group[0].path);
@@ -89,19 +111,31 @@ impl Findings {
             let blank = |mark: &Mark| {
                 mark.text
                     .chars()
-                    .flat_map(|c| if c.is_control() { vec![' '; c.len_utf8()] } else { vec![c] })
+                    .flat_map(|c| {
+                        if c.is_control() {
+                            vec![' '; c.len_utf8()]
+                        } else {
+                            vec![c]
+                        }
+                    })
                     .collect::<String>()
             };
-            let marks =
-                group.iter().map(|finding| (&finding.slot.mark, AnnotationKind::Primary, finding.slot.kind.describe()));
-            let marks: Vec<_> = marks
-                .chain(
-                    group[0].claim.iter().map(|claim| (claim, AnnotationKind::Context, "completion is claimed here")),
+            let marks = group.iter().map(|finding| {
+                (
+                    &finding.slot.mark,
+                    AnnotationKind::Primary,
+                    finding.slot.kind.describe(),
                 )
-                .collect();
+            });
+            let marks: Vec<_> =
+                marks
+                    .chain(group[0].claim.iter().map(|claim| {
+                        (claim, AnnotationKind::Context, "completion is claimed here")
+                    }))
+                    .collect();
             let snippets = marks.iter().map(|(mark, kind, label)| {
-                let span =
-                    mark.text.floor_char_boundary(mark.columns.start)..mark.text.floor_char_boundary(mark.columns.end);
+                let span = mark.text.floor_char_boundary(mark.columns.start)
+                    ..mark.text.floor_char_boundary(mark.columns.end);
                 Snippet::source(blank(mark))
                     .line_start(mark.line)
                     .path(path.as_str())
@@ -113,14 +147,19 @@ impl Findings {
                     .id(RULE)
                     .elements(snippets)
                     .element(Level::HELP.message(MEND)),
-                Severity::Warning => {
-                    Level::WARNING.primary_title("an open slot that contradicts no claim").id(RULE).elements(snippets)
-                }
+                Severity::Warning => Level::WARNING
+                    .primary_title("an open slot that contradicts no claim")
+                    .id(RULE)
+                    .elements(snippets),
             };
             out += &format!("{}\n\n", renderer.render(&[report]));
         }
         let warnings = self.count(Severity::Warning);
-        let unlisted = if warnings > 0 && !list_warnings { " (--all lists them)" } else { "" };
+        let unlisted = if warnings > 0 && !list_warnings {
+            " (--all lists them)"
+        } else {
+            ""
+        };
         out + &format!(
             "{} checked: {}, {}{unlisted}\n",
             count(self.files, "file"),
@@ -131,11 +170,25 @@ impl Findings {
 
     /// `prefix` leads from the repository's root to the project, since these paths start at the root.
     pub fn to_github(&self, prefix: &str) -> String {
-        let data = |text: &str| text::printable(text).replace('%', "%25").replace('\n', "%0A");
+        let data = |text: &str| {
+            text::printable(text)
+                .replace('%', "%25")
+                .replace('\n', "%0A")
+        };
         let line = |finding: &Finding| {
-            let level = if finding.severity == Severity::Error { "error" } else { "warning" };
-            let file = data(&format!("{prefix}{}", finding.path)).replace(':', "%3A").replace(',', "%2C");
-            format!("::{level} file={file},line={},title={RULE}::{}\n", finding.line, data(&finding.message))
+            let level = if finding.severity == Severity::Error {
+                "error"
+            } else {
+                "warning"
+            };
+            let file = data(&format!("{prefix}{}", finding.path))
+                .replace(':', "%3A")
+                .replace(',', "%2C");
+            format!(
+                "::{level} file={file},line={},title={RULE}::{}\n",
+                finding.line,
+                data(&finding.message)
+            )
         };
         self.findings.iter().map(line).collect()
     }

@@ -29,7 +29,11 @@ fn length(text: &str) -> usize {
 
 fn row_line(row: &Row, longest: usize) -> String {
     let mut item = text::shorten(&row.item, longest);
-    item.extend(row.context.iter().map(|context| format!(" ({})", text::shorten(context, longest))));
+    item.extend(
+        row.context
+            .iter()
+            .map(|context| format!(" ({})", text::shorten(context, longest))),
+    );
     if row.priority <= Priority::Blocking && row.rule.is_some() {
         item.extend(row.action.iter().map(|action| format!(" → {action}")));
     } else if row.priority <= Priority::Next && row.found {
@@ -42,16 +46,30 @@ fn row_line(row: &Row, longest: usize) -> String {
                 .map(|place| format!(" ({place})")),
         );
     }
-    format!("| {} | {} | {} | {} |\n", row.mark(), cell(&row.id), cell(&item), cell(&row.status))
+    format!(
+        "| {} | {} | {} | {} |\n",
+        row.mark(),
+        cell(&row.id),
+        cell(&item),
+        cell(&row.status)
+    )
 }
 
 /// With a limit, what does not fit is counted, and the command that lists it is named.
 pub(crate) fn render(report: &Report, limit: Option<usize>) -> String {
     let longest = if limit.is_some() { 500 } else { usize::MAX };
     let mut top = format!("{}\n", text::shorten(&report.header, longest));
-    top.extend(report.session_note.iter().map(|note| format!("Note: {}\n", text::shorten(note, longest))));
-    let mut closing: String =
-        report.next.iter().map(|next| format!("\nNext: {}\n", text::shorten(next, longest))).collect();
+    top.extend(
+        report
+            .session_note
+            .iter()
+            .map(|note| format!("Note: {}\n", text::shorten(note, longest))),
+    );
+    let mut closing: String = report
+        .next
+        .iter()
+        .map(|next| format!("\nNext: {}\n", text::shorten(next, longest)))
+        .collect();
     closing.extend(
         report
             .warnings
@@ -61,8 +79,9 @@ pub(crate) fn render(report: &Report, limit: Option<usize>) -> String {
     );
 
     let prose = report.prose();
-    let mut room =
-        limit.unwrap_or(usize::MAX).saturating_sub(length(PREAMBLE) + length(&top) + length(&closing) + RESERVE);
+    let mut room = limit
+        .unwrap_or(usize::MAX)
+        .saturating_sub(length(PREAMBLE) + length(&top) + length(&closing) + RESERVE);
     // The notes get a share before the low ranks use it all.
     let for_prose = length(&prose).min(room / 3);
     let mut table = String::from(if report.rows.is_empty() {
@@ -72,9 +91,18 @@ pub(crate) fn render(report: &Report, limit: Option<usize>) -> String {
     });
     for (shown, row) in report.rows.iter().enumerate() {
         let line = row_line(row, longest);
-        if length(&line) + if row.priority >= Priority::Deferred { for_prose } else { 0 } > room {
-            table +=
-                &format!("\n{} more rows are not shown; `gsd resume` lists them all.\n", report.rows.len() - shown);
+        if length(&line)
+            + if row.priority >= Priority::Deferred {
+                for_prose
+            } else {
+                0
+            }
+            > room
+        {
+            table += &format!(
+                "\n{} more rows are not shown; `gsd resume` lists them all.\n",
+                report.rows.len() - shown
+            );
             break;
         }
         room -= length(&line);
@@ -89,5 +117,8 @@ pub(crate) fn render(report: &Report, limit: Option<usize>) -> String {
         room = left;
         notes.extend([line, "\n"]);
     }
-    format!("{PREAMBLE}\n<{TAG}>\n{}</{TAG}>\n", inert(&[top, table, closing, notes].concat()))
+    format!(
+        "{PREAMBLE}\n<{TAG}>\n{}</{TAG}>\n",
+        inert(&[top, table, closing, notes].concat())
+    )
 }

@@ -61,8 +61,13 @@ impl Report {
         let state = tree.state.as_ref();
         let position = Position {
             milestone: state.and_then(|state| state.milestone.clone()),
-            phase: state.map_or_else(|| tree.current_id().map(|id| id.to_string()), |state| state.phase.clone()),
-            plan: state.and_then(|state| state.plan).map(|plan| format!("{plan:02}")),
+            phase: state.map_or_else(
+                || tree.current_id().map(|id| id.to_string()),
+                |state| state.phase.clone(),
+            ),
+            plan: state
+                .and_then(|state| state.plan)
+                .map(|plan| format!("{plan:02}")),
             status: state.and_then(|state| state.status.clone()),
             workstream: tree.workstream.clone(),
         };
@@ -83,20 +88,37 @@ impl Report {
     }
 
     pub fn has_contradiction(&self) -> bool {
-        self.rows.iter().any(|row| row.priority == Priority::Contradiction)
+        self.rows
+            .iter()
+            .any(|row| row.priority == Priority::Contradiction)
     }
 
     /// How many rows each rank has, leaving out what is done.
     pub fn open_counts(&self) -> Vec<(Priority, usize)> {
-        let ranks = self.rows.chunk_by(|a, b| a.priority == b.priority).map(|rows| (rows[0].priority, rows.len()));
-        ranks.filter(|(priority, _)| *priority != Priority::Done).collect()
+        let ranks = self
+            .rows
+            .chunk_by(|a, b| a.priority == b.priority)
+            .map(|rows| (rows[0].priority, rows.len()));
+        ranks
+            .filter(|(priority, _)| *priority != Priority::Done)
+            .collect()
     }
 
     /// The drafts and the handoff's prose, for showing below the table.
     pub fn prose(&self) -> String {
-        let older = self.drafts.len().checked_sub(SHOWN_DRAFTS).filter(|older| *older > 0);
-        let older = older.map(|older| format!("`gsd log` has {}.\n", text::count(older, "older draft")));
-        let drafts = self.drafts.iter().take(SHOWN_DRAFTS).map(Draft::to_markdown).chain(older);
+        let older = self
+            .drafts
+            .len()
+            .checked_sub(SHOWN_DRAFTS)
+            .filter(|older| *older > 0);
+        let older =
+            older.map(|older| format!("`gsd log` has {}.\n", text::count(older, "older draft")));
+        let drafts = self
+            .drafts
+            .iter()
+            .take(SHOWN_DRAFTS)
+            .map(Draft::to_markdown)
+            .chain(older);
         let parts = drafts.chain([body::notes(&self.notes).to_owned()]);
         text::printable(parts.collect::<Vec<_>>().join("\n").trim())
     }
@@ -116,23 +138,33 @@ fn header(facts: &Facts, position: &Position) -> String {
     let place = match (&position.phase, &position.plan) {
         (Some(phase), Some(plan)) => Some(format!("phase {phase}, plan {plan}")),
         (Some(phase), None) => Some(format!("phase {phase}")),
-        (None, _) => position.status.as_deref().map(|status| text::shorten(status, 40)),
+        (None, _) => position
+            .status
+            .as_deref()
+            .map(|status| text::shorten(status, 40)),
     };
     let opening = Some(branch.map_or(opening.clone(), |branch| format!("{opening} on {branch}")));
-    let parts = [opening, position.workstream.clone(), position.milestone.clone(), place, facts.drift.describe()];
+    let parts = [
+        opening,
+        position.workstream.clone(),
+        position.milestone.clone(),
+        place,
+        facts.drift.describe(),
+    ];
     text::one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }
 
 fn next_action(rows: &[Row]) -> Option<String> {
     let top = rows.iter().find(|row| {
-        row.priority < Priority::Deferred || row.rule == Some("moved-on") && row.status != "Stale, not imported"
+        row.priority < Priority::Deferred
+            || row.rule == Some("moved-on") && row.status != "Stale, not imported"
     })?;
     // A SUMMARY that claims too much is mended by doing the check that it waits for.
-    let is_waiting_claim = top.priority == Priority::Contradiction && top.rule == Some(rules::unfilled_summary::RULE);
-    match rows
-        .iter()
-        .find(|row| is_waiting_claim && row.priority == Priority::Blocking && row.status.starts_with("PENDING"))
-    {
+    let is_waiting_claim =
+        top.priority == Priority::Contradiction && top.rule == Some(rules::unfilled_summary::RULE);
+    match rows.iter().find(|row| {
+        is_waiting_claim && row.priority == Priority::Blocking && row.status.starts_with("PENDING")
+    }) {
         Some(check) if !check.found => Some(format!(
             "{} needs you. Then fill in the SUMMARY and run `gsd done {}`.",
             rows::headline(&check.item),
@@ -147,9 +179,15 @@ fn when_nothing_presses(facts: &Facts, rows: &[Row]) -> Option<String> {
     let has = |priority: Priority| rows.iter().any(|row| row.priority == priority);
     let suggestion = match &facts.tree.state {
         Some(state) if state.is_between_milestones() => "Start the next milestone",
-        Some(State { phase: None, calls_complete: None, status: Some(status), .. }) => {
-            &format!("STATE.md says: {}", text::shorten(status, 80).trim_end_matches('.'))
-        }
+        Some(State {
+            phase: None,
+            calls_complete: None,
+            status: Some(status),
+            ..
+        }) => &format!(
+            "STATE.md says: {}",
+            text::shorten(status, 80).trim_end_matches('.')
+        ),
         _ if has(Priority::Deferred) => "Take up something deferred, or new work",
         _ if has(Priority::Background) => "Wait for the job",
         _ => return None,

@@ -8,11 +8,23 @@ const RULE: &str = "claimed-but-blocked";
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (at, (item, checked)) in facts.items().enumerate().filter(|(_, (_, checked))| !checked.claims.is_empty()) {
+    for (at, (item, checked)) in facts
+        .items()
+        .enumerate()
+        .filter(|(_, (_, checked))| !checked.claims.is_empty())
+    {
         // One sound, later claim means the work was done since, whatever older files said too early.
-        let is_answered =
-            |subject: &str| checked.claims.iter().any(|claim| claim.subject == subject && claim.is_convincing);
-        if checked.claims.iter().all(|claim| is_answered(&claim.subject)) {
+        let is_answered = |subject: &str| {
+            checked
+                .claims
+                .iter()
+                .any(|claim| claim.subject == subject && claim.is_convincing)
+        };
+        if checked
+            .claims
+            .iter()
+            .all(|claim| is_answered(&claim.subject))
+        {
             let finding = Finding::about(at)
                 .status("Looks done: confirm")
                 .rule(RULE)
@@ -23,16 +35,25 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
             )));
             continue;
         }
-        for claim in checked.claims.iter().filter(|claim| !is_answered(&claim.subject)) {
+        for claim in checked
+            .claims
+            .iter()
+            .filter(|claim| !is_answered(&claim.subject))
+        {
             let path = claim.at.path.as_deref().unwrap_or_default();
-            let text =
-                format!("{} calls {} complete, but {} still blocks it", short_name(path), claim.subject, item.id);
+            let text = format!(
+                "{} calls {} complete, but {} still blocks it",
+                short_name(path),
+                claim.subject,
+                item.id
+            );
             let finding = Finding::found(format!("claim {path}"), text)
                 .rank(Priority::Contradiction, "CONTRADICTION")
                 .rule(RULE)
                 .evidence([
                     claim.at.clone(),
-                    Evidence::file(&facts.handoff_path).saying(&format!("{}: {}", item.id, item.item)),
+                    Evidence::file(&facts.handoff_path)
+                        .saying(&format!("{}: {}", item.id, item.item)),
                 ])
                 .action(format!(
                     "Withdraw the claim at {}, or run `gsd done {}` if it holds.",

@@ -26,18 +26,43 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
                 )),
         })
     });
-    let is_twice =
-        |job: &Job| job.plan.is_some() && facts.tree.jobs.iter().filter(|other| other.plan == job.plan).count() > 1;
-    own.chain(facts.tree.jobs.iter().map(|job| upstream_job(job, is_twice(job)))).collect()
+    let is_twice = |job: &Job| {
+        job.plan.is_some()
+            && facts
+                .tree
+                .jobs
+                .iter()
+                .filter(|other| other.plan == job.plan)
+                .count()
+                > 1
+    };
+    own.chain(
+        facts
+            .tree
+            .jobs
+            .iter()
+            .map(|job| upstream_job(job, is_twice(job))),
+    )
+    .collect()
 }
 
 fn upstream_job(job: &Job, is_twice: bool) -> Finding {
-    let text =
-        format!("Job {}{}", job.name, job.plan.as_ref().map(|plan| format!(" for plan {plan}")).unwrap_or_default());
+    let text = format!(
+        "Job {}{}",
+        job.name,
+        job.plan
+            .as_ref()
+            .map(|plan| format!(" for plan {plan}"))
+            .unwrap_or_default()
+    );
     let manifest = job.at.place();
     let finding = Finding::found(format!("job {manifest}"), text)
         .evidence([job.at.clone()])
-        .context(job.check_command.as_ref().map(|command| format!("Its own check, not run: {command}")));
+        .context(
+            job.check_command
+                .as_ref()
+                .map(|command| format!("Its own check, not run: {command}")),
+        );
     match &job.state {
         _ if is_twice => finding
             .rank(Priority::Blocking, "TWO JOBS for one plan")
@@ -52,7 +77,9 @@ fn upstream_job(job: &Job, is_twice: bool) -> Finding {
         JobState::Ended(how) => finding
             .rank(Priority::Blocking, format!("ENDED: {how}"))
             .rule(RULE)
-            .action(format!("Read {manifest}, then submit it again or give it up.")),
+            .action(format!(
+                "Read {manifest}, then submit it again or give it up."
+            )),
         JobState::Unreadable => finding
             .rank(Priority::Blocking, "UNREADABLE")
             .action(format!("Mend {manifest}: it needs a known `status`.")),

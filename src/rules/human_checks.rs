@@ -6,8 +6,14 @@ use crate::planning::{Checkpoint, Evidence, Phase, PhaseId, Plan, Review};
 use crate::summary::{SlotKind, Summary};
 use crate::text::{Phrases, say_the_same, shorten};
 
-const REVIEWS: Fold = Fold { plural: "earlier verifications or UATs have not passed", status: "Still open" };
-const UNFINISHED: Fold = Fold { plural: "earlier SUMMARY files say they are unfinished", status: "Still open" };
+const REVIEWS: Fold = Fold {
+    plural: "earlier verifications or UATs have not passed",
+    status: "Still open",
+};
+const UNFINISHED: Fold = Fold {
+    plural: "earlier SUMMARY files say they are unfinished",
+    status: "Still open",
+};
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let underway = next_plan::underway(facts);
@@ -15,16 +21,25 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     for phase in facts.tree.phases.iter().chain(&facts.tree.quick) {
         for plan in &phase.plans {
             match phase.summary_of(plan) {
-                Some(summary) if !summary.is_sound() => findings.extend(unfinished_plan(facts, phase, plan, summary)),
+                Some(summary) if !summary.is_sound() => {
+                    findings.extend(unfinished_plan(facts, phase, plan, summary))
+                }
                 None if underway.is_some_and(|underway| underway.path == plan.path) => {
                     findings.extend(
-                        plan.checkpoints.iter().filter_map(|checkpoint| checkpoint_row(facts, phase, plan, checkpoint)),
+                        plan.checkpoints.iter().filter_map(|checkpoint| {
+                            checkpoint_row(facts, phase, plan, checkpoint)
+                        }),
                     );
                 }
                 _ => {}
             }
         }
-        findings.extend(phase.reviews.iter().filter_map(|review| open_review(facts, phase, review)));
+        findings.extend(
+            phase
+                .reviews
+                .iter()
+                .filter_map(|review| open_review(facts, phase, review)),
+        );
     }
     findings
 }
@@ -34,49 +49,91 @@ fn unfinished_plan(facts: &Facts, phase: &Phase, plan: &Plan, summary: &Summary)
     let is_live = facts.is_live(phase, &summary.path) && !is_settled;
     let named: Vec<u32> = summary.open_slots().filter_map(|slot| slot.task).collect();
     let awaits_unnamed = named.is_empty()
-        && (summary.claims.unfinished.is_some() || summary.open_slots().any(|slot| slot.kind == SlotKind::Awaited));
-    let mut open: Vec<&Checkpoint> =
-        plan.checkpoints.iter().filter(|checkpoint| is_live && named.contains(&checkpoint.task)).collect();
+        && (summary.claims.unfinished.is_some()
+            || summary
+                .open_slots()
+                .any(|slot| slot.kind == SlotKind::Awaited));
+    let mut open: Vec<&Checkpoint> = plan
+        .checkpoints
+        .iter()
+        .filter(|checkpoint| is_live && named.contains(&checkpoint.task))
+        .collect();
     // A SUMMARY is written at the end, so an unnamed wait is for the plan's last checkpoint.
-    open.extend(plan.checkpoints.last().filter(|_| is_live && awaits_unnamed));
-    let mut findings: Vec<Finding> =
-        open.iter().filter_map(|checkpoint| checkpoint_row(facts, phase, plan, checkpoint)).collect();
-    let is_an_item = facts.handoff().open_items().any(|item| item.item.contains(&plan.id));
+    open.extend(
+        plan.checkpoints
+            .last()
+            .filter(|_| is_live && awaits_unnamed),
+    );
+    let mut findings: Vec<Finding> = open
+        .iter()
+        .filter_map(|checkpoint| checkpoint_row(facts, phase, plan, checkpoint))
+        .collect();
+    let is_an_item = facts
+        .handoff()
+        .open_items()
+        .any(|item| item.item.contains(&plan.id));
     if let Some(status) = summary.claims.unfinished.as_ref().filter(|_| {
         (open.is_empty() || summary.claims.halted && findings.is_empty() && awaits_unnamed)
             && !is_settled
             && !is_an_item
     }) {
-        let (word, label) = if summary.claims.halted { ("halted", "HALTED") } else { ("unfinished", "UNFINISHED") };
+        let (word, label) = if summary.claims.halted {
+            ("halted", "HALTED")
+        } else {
+            ("unfinished", "UNFINISHED")
+        };
         let finding = Finding::found(
             format!("halted {}", summary.path),
             format!("Plan {} is {word}, as its SUMMARY says", plan.id),
         )
         .rank(Priority::Blocking, label)
         .evidence([Evidence::marked(&summary.path, status)])
-        .action(format!("Read {} for why it stopped, then finish the plan.", summary.path));
+        .action(format!(
+            "Read {} for why it stopped, then finish the plan.",
+            summary.path
+        ));
         let is_superseded = Phrases::of(&status.text).has(&["superseded", "abandoned"]);
-        findings.extend((!is_superseded).then(|| finding.folded_unless(is_live, UNFINISHED, &plan.id)));
+        findings
+            .extend((!is_superseded).then(|| finding.folded_unless(is_live, UNFINISHED, &plan.id)));
     } else if summary.claims.halted {
-        findings = findings.into_iter().map(|finding| finding.aside(format!("{} halted", plan.id))).collect();
+        findings = findings
+            .into_iter()
+            .map(|finding| finding.aside(format!("{} halted", plan.id)))
+            .collect();
     }
     findings
 }
 
-fn checkpoint_row(facts: &Facts, phase: &Phase, plan: &Plan, checkpoint: &Checkpoint) -> Option<Finding> {
+fn checkpoint_row(
+    facts: &Facts,
+    phase: &Phase,
+    plan: &Plan,
+    checkpoint: &Checkpoint,
+) -> Option<Finding> {
     let task = format!("task {}", checkpoint.task);
     // A closed item counts too: whoever closed it has answered the checkpoint.
     let is_an_item = facts.handoff().in_flight.iter().any(|item| {
         let (wording, phases) = (item.wording(), PhaseId::named_in(&item.wording()));
-        let is_this_phase = phases.is_empty() || phase.id.as_ref().is_some_and(|id| phases.contains(id));
-        let is_persons = item.human || item.was.as_ref().unwrap_or(&item.status) == &crate::handoff::Status::Blocking;
+        let is_this_phase =
+            phases.is_empty() || phase.id.as_ref().is_some_and(|id| phases.contains(id));
+        let is_persons = item.human
+            || item.was.as_ref().unwrap_or(&item.status) == &crate::handoff::Status::Blocking;
         is_persons
-            && ((is_this_phase && Phrases::of(&wording).has(&[&task])) || say_the_same(&item.item, &checkpoint.name))
+            && ((is_this_phase && Phrases::of(&wording).has(&[&task]))
+                || say_the_same(&item.item, &checkpoint.name))
     });
-    let place = if phase.plans.len() > 1 || phase.id.is_none() { format!("Plan {}", plan.id) } else { phase.label() };
+    let place = if phase.plans.len() > 1 || phase.id.is_none() {
+        format!("Plan {}", plan.id)
+    } else {
+        phase.label()
+    };
     let finding = Finding::found(
         format!("checkpoint {} {task}", plan.path),
-        format!("{place} Task {} — {}", checkpoint.task, shorten(&checkpoint.name, 90)),
+        format!(
+            "{place} Task {} — {}",
+            checkpoint.task,
+            shorten(&checkpoint.name, 90)
+        ),
     )
     .rank(Priority::Blocking, "PENDING (human)")
     .evidence([checkpoint.at.clone()])
@@ -89,22 +146,54 @@ fn checkpoint_row(facts: &Facts, phase: &Phase, plan: &Plan, checkpoint: &Checkp
 }
 
 fn open_review(facts: &Facts, phase: &Phase, review: &Review) -> Option<Finding> {
-    let path = review.at.path.as_deref().filter(|_| review.is_open() && !phase.is_accepted())?;
+    let path = review
+        .at
+        .path
+        .as_deref()
+        .filter(|_| review.is_open() && !phase.is_accepted())?;
     let (what, status) = match review.status.as_str() {
         "human_needed" => ("verification needs a person", "PENDING (human)"),
-        "gaps_found" | "diagnosed" | "failed" | "blocked" => {
-            (if review.is_uat { "UAT found gaps" } else { "verification found gaps" }, "GAPS FOUND")
-        }
-        _ => (if review.is_uat { "UAT is unfinished" } else { "verification is unfinished" }, "PENDING (human)"),
+        "gaps_found" | "diagnosed" | "failed" | "blocked" => (
+            if review.is_uat {
+                "UAT found gaps"
+            } else {
+                "verification found gaps"
+            },
+            "GAPS FOUND",
+        ),
+        _ => (
+            if review.is_uat {
+                "UAT is unfinished"
+            } else {
+                "verification is unfinished"
+            },
+            "PENDING (human)",
+        ),
     };
-    let is_current = facts.tree.current().is_some_and(|current| current.path == phase.path);
-    let (priority, status) = if is_current { (Priority::Blocking, status) } else { (Priority::Deferred, "Still open") };
-    let finding = Finding::found(format!("review {path}"), format!("{} {what} ({})", phase.label(), short_name(path)))
-        .rank(priority, status)
-        .evidence([review.at.clone()])
-        .action(format!("Work through {path}, for example with `/gsd:verify-work`."));
+    let is_current = facts
+        .tree
+        .current()
+        .is_some_and(|current| current.path == phase.path);
+    let (priority, status) = if is_current {
+        (Priority::Blocking, status)
+    } else {
+        (Priority::Deferred, "Still open")
+    };
+    let finding = Finding::found(
+        format!("review {path}"),
+        format!("{} {what} ({})", phase.label(), short_name(path)),
+    )
+    .rank(priority, status)
+    .evidence([review.at.clone()])
+    .action(format!(
+        "Work through {path}, for example with `/gsd:verify-work`."
+    ));
     // A UAT under way is the person's answer to a verification that asked for one.
-    let is_taken_up =
-        review.status == "human_needed" && phase.reviews.iter().any(|other| other.is_uat && other.is_open());
-    (!is_taken_up).then(|| finding.folded_unless(facts.is_live(phase, path), REVIEWS, &phase.label()))
+    let is_taken_up = review.status == "human_needed"
+        && phase
+            .reviews
+            .iter()
+            .any(|other| other.is_uat && other.is_open());
+    (!is_taken_up)
+        .then(|| finding.folded_unless(facts.is_live(phase, path), REVIEWS, &phase.label()))
 }

@@ -7,9 +7,16 @@ use crate::text::{count, shorten};
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let damaged = facts.loaded.damage.as_ref().map(|error| {
-        let at = Evidence { line: error.line, ..Evidence::file(&facts.handoff_path) }.saying(&error.message);
-        let fallback =
-            if facts.handoff().version == 0 { "There is no good copy to show" } else { "Showing the last good copy" };
+        let at = Evidence {
+            line: error.line,
+            ..Evidence::file(&facts.handoff_path)
+        }
+        .saying(&error.message);
+        let fallback = if facts.handoff().version == 0 {
+            "There is no good copy to show"
+        } else {
+            "Showing the last good copy"
+        };
         Finding::found("damaged handoff", format!("{error}. {fallback}"))
             .rank(Priority::Contradiction, "DAMAGED")
             .rule("damaged-handoff")
@@ -33,13 +40,22 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         } else {
             format!(", with conflicts in {}", count(conflicts.len(), "file"))
         };
-        Finding::found("unfinished operation", format!("A git {name} is unfinished{detail}"))
-            .rank(Priority::Blocking, "BLOCKED")
-            .evidence(conflicts)
-            .action(format!("Resolve it and run `git {name} --continue`, or `git {name} --abort`."))
+        Finding::found(
+            "unfinished operation",
+            format!("A git {name} is unfinished{detail}"),
+        )
+        .rank(Priority::Blocking, "BLOCKED")
+        .evidence(conflicts)
+        .action(format!(
+            "Resolve it and run `git {name} --continue`, or `git {name} --abort`."
+        ))
     });
     let drafts = facts.drafts.first().map(|draft| {
-        let sessions = if facts.drafts.len() == 1 { "A session".into() } else { count(facts.drafts.len(), "session") };
+        let sessions = if facts.drafts.len() == 1 {
+            "A session".into()
+        } else {
+            count(facts.drafts.len(), "session")
+        };
         let request = draft
             .last_request
             .as_ref()

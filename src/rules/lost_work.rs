@@ -11,9 +11,15 @@ use crate::text::{count, some_of};
 const RULE: &str = "lost-work";
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings: Vec<Finding> =
-        facts.items().enumerate().filter_map(|(at, (item, checked))| judge(at, item, &checked.files)).collect();
-    let loose = facts.dirty.as_ref().map(|dirty| work::uncovered(facts.handoff(), dirty));
+    let mut findings: Vec<Finding> = facts
+        .items()
+        .enumerate()
+        .filter_map(|(at, (item, checked))| judge(at, item, &checked.files))
+        .collect();
+    let loose = facts
+        .dirty
+        .as_ref()
+        .map(|dirty| work::uncovered(facts.handoff(), dirty));
     let mut fileless = facts
         .handoff()
         .in_flight
@@ -22,7 +28,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         .filter(|(_, item)| item.status == Status::Uncommitted && item.files.is_empty());
     if let Some(loose) = loose.as_ref().filter(|loose| !loose.is_empty()) {
         // As at a pause, loose files go to the item that names none.
-        let finding = fileless.next().map_or_else(|| loose_files(facts, loose), |(at, _)| Finding::about(at));
+        let finding = fileless
+            .next()
+            .map_or_else(|| loose_files(facts, loose), |(at, _)| Finding::about(at));
         findings.push(
             finding
                 .rank(Priority::Uncommitted, needs_commit(loose.len()))
@@ -35,7 +43,9 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     };
     findings.extend(fileless.filter_map(|(at, item)| {
         Some(
-            Finding::about(at).status(unverifiable?).action(format!("If it is committed, run `gsd done {}`.", item.id)),
+            Finding::about(at)
+                .status(unverifiable?)
+                .action(format!("If it is committed, run `gsd done {}`.", item.id)),
         )
     }));
     findings
@@ -46,12 +56,21 @@ fn needs_commit(files: usize) -> String {
 }
 
 fn loose_files(facts: &Facts, paths: &[&str]) -> Finding {
-    let under_a_plan = facts.tree.current().is_some_and(|phase| !phase.plans.is_empty() && !phase.is_finished());
+    let under_a_plan = facts
+        .tree
+        .current()
+        .is_some_and(|phase| !phase.plans.is_empty() && !phase.is_finished());
     let action = match facts.tree.is_gsd_project() && !under_a_plan {
-        true => "These changes are outside any plan: finish them as a quick task (`/gsd:quick`), or commit them.",
+        true => {
+            "These changes are outside any plan: finish them as a quick task (`/gsd:quick`), or commit them."
+        }
         false => "Commit these changes, or say what they are with `gsd pause --uncommitted TEXT`.",
     };
-    Finding::found("dirty files", format!("Changed, and in no item: {}", some_of(paths, 3))).action(action)
+    Finding::found(
+        "dirty files",
+        format!("Changed, and in no item: {}", some_of(paths, 3)),
+    )
+    .action(action)
 }
 
 fn judge(at: usize, item: &Item, files: &[(String, Fate)]) -> Option<Finding> {
@@ -62,11 +81,22 @@ fn judge(at: usize, item: &Item, files: &[(String, Fate)]) -> Option<Finding> {
         Fate::OtherCheckout | Fate::Unknown(_) => 4,
         Fate::Committed(_) | Fate::Kept => 5,
     };
-    let worst = files.iter().map(|(_, fate)| fate).min_by_key(|fate| urgency(fate))?;
-    let paths: Vec<&str> = files.iter().filter(|(_, fate)| fate == worst).map(|(path, _)| path.as_str()).collect();
-    let finding = Finding::about(at).evidence(files.iter().map(|(path, fate)| evidence(path, fate)));
+    let worst = files
+        .iter()
+        .map(|(_, fate)| fate)
+        .min_by_key(|fate| urgency(fate))?;
+    let paths: Vec<&str> = files
+        .iter()
+        .filter(|(_, fate)| fate == worst)
+        .map(|(path, _)| path.as_str())
+        .collect();
+    let finding =
+        Finding::about(at).evidence(files.iter().map(|(path, fate)| evidence(path, fate)));
     let (id, named) = (&item.id, some_of(&paths, 3));
-    let dirty = files.iter().filter(|(_, fate)| *fate == Fate::Dirty).count();
+    let dirty = files
+        .iter()
+        .filter(|(_, fate)| *fate == Fate::Dirty)
+        .count();
     let finding = match worst {
         Fate::Lost { recoverable: true } => finding
             .rank(Priority::Contradiction, "LOST: run gsd recover")
@@ -97,8 +127,16 @@ fn evidence(path: &str, fate: &Fate) -> Evidence {
     let file = Evidence::file(path);
     match fate {
         Fate::Dirty => file.saying("uncommitted"),
-        Fate::Committed(id) => Evidence { commit: Some(id.clone()), ..file }.saying("committed"),
-        Fate::Rewritten(id) => Evidence { commit: Some(id.clone()), ..file }.saying("committed with other content"),
+        Fate::Committed(id) => Evidence {
+            commit: Some(id.clone()),
+            ..file
+        }
+        .saying("committed"),
+        Fate::Rewritten(id) => Evidence {
+            commit: Some(id.clone()),
+            ..file
+        }
+        .saying("committed with other content"),
         Fate::Kept => file.saying("renamed or ignored"),
         Fate::Stashed(place) | Fate::OnBranch(place) => file.saying(&format!("in {place}")),
         Fate::OtherCheckout => file.saying("in another checkout"),

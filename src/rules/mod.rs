@@ -45,12 +45,21 @@ pub(crate) fn judge(facts: &Facts) -> Vec<Finding> {
 /// Things that are worth a line but not a row.
 pub(crate) fn remarks(facts: &Facts) -> Vec<String> {
     let sub_repos = &facts.tree.sub_repos;
-    let unchecked = (!sub_repos.is_empty())
-        .then(|| format!("files and commits in the sub_repos were not checked: {}", sub_repos.join(", ")));
-    unchecked.into_iter().chain(state_mismatch::lag(facts)).collect()
+    let unchecked = (!sub_repos.is_empty()).then(|| {
+        format!(
+            "files and commits in the sub_repos were not checked: {}",
+            sub_repos.join(", ")
+        )
+    });
+    unchecked
+        .into_iter()
+        .chain(state_mismatch::lag(facts))
+        .collect()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Priority {
     Contradiction,
@@ -120,23 +129,39 @@ impl Finding {
     }
 
     fn found(key: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::new(Subject::Found { key: key.into(), text: text.into() })
+        Self::new(Subject::Found {
+            key: key.into(),
+            text: text.into(),
+        })
     }
 
     fn rank(self, priority: Priority, status: impl Into<String>) -> Self {
-        Self { priority: Some(priority), ..self }.status(status)
+        Self {
+            priority: Some(priority),
+            ..self
+        }
+        .status(status)
     }
 
     fn status(self, status: impl Into<String>) -> Self {
-        Self { status: Some(status.into()), ..self }
+        Self {
+            status: Some(status.into()),
+            ..self
+        }
     }
 
     fn aside(self, aside: impl Into<String>) -> Self {
-        Self { aside: Some(aside.into()), ..self }
+        Self {
+            aside: Some(aside.into()),
+            ..self
+        }
     }
 
     fn rule(self, rule: &'static str) -> Self {
-        Self { rule: Some(rule), ..self }
+        Self {
+            rule: Some(rule),
+            ..self
+        }
     }
 
     fn context(self, context: Option<String>) -> Self {
@@ -149,25 +174,37 @@ impl Finding {
     }
 
     fn action(self, action: impl Into<String>) -> Self {
-        Self { action: Some(action.into()), ..self }
+        Self {
+            action: Some(action.into()),
+            ..self
+        }
     }
 
     /// Unless it is live, it goes into the counted row of its kind, under this name.
     fn folded_unless(self, is_live: bool, fold: Fold, name: &str) -> Self {
-        Self { fold: (!is_live).then_some(fold), name: Some(name.to_owned()), ..self }
+        Self {
+            fold: (!is_live).then_some(fold),
+            name: Some(name.to_owned()),
+            ..self
+        }
     }
 }
 
 /// Whether an item already speaks of this, so that it is shown once.
 fn is_an_item(facts: &Facts, text: &str) -> bool {
-    facts.handoff().open_items().any(|item| crate::text::say_the_same(&item.item, text))
+    facts
+        .handoff()
+        .open_items()
+        .any(|item| crate::text::say_the_same(&item.item, text))
 }
 
 /// A file's name, with its folder where the name alone says nothing.
 fn short_name(path: &str) -> String {
     let mut parts = path.rsplit('/');
     match (parts.next(), parts.next()) {
-        (Some(name), Some(folder)) if !name.contains(|c: char| c.is_ascii_digit()) && !folder.starts_with('.') => {
+        (Some(name), Some(folder))
+            if !name.contains(|c: char| c.is_ascii_digit()) && !folder.starts_with('.') =>
+        {
             format!("{folder}/{name}")
         }
         (name, _) => name.unwrap_or(path).to_owned(),

@@ -7,7 +7,12 @@ use std::collections::HashSet;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let restored: HashSet<&String> = facts.loaded.restored.iter().collect();
-    let vanished = facts.handoff().in_flight.iter().enumerate().filter(|(_, item)| restored.contains(&item.id));
+    let vanished = facts
+        .handoff()
+        .in_flight
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| restored.contains(&item.id));
     let judge = |(at, item): (usize, &crate::handoff::Item)| {
         Finding::about(at)
             .aside("removed from the file")

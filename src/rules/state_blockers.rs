@@ -10,10 +10,13 @@ const MAX_LISTED: usize = 4;
 /// A longer list, or a longer entry, is a notebook's: it blocks only if it says so.
 const NOTEBOOK_ENTRIES: usize = 5;
 const NOTEBOOK_CHARS: usize = 200;
-const FOLD: Fold = Fold { plural: "concerns are noted in STATE.md", status: "Noted" };
+const FOLD: Fold = Fold {
+    plural: "concerns are noted in STATE.md",
+    status: "Noted",
+};
 const BLOCKS: &[&str] = &[
-    "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "cannot", "can t", "stuck", "broken", "failing",
-    "down",
+    "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "cannot", "can t", "stuck",
+    "broken", "failing", "down",
 ];
 const HEDGES: &[&str] = &[
     "may",
@@ -42,28 +45,49 @@ const HEDGES: &[&str] = &[
     "carried",
     "completed",
 ];
-const HARMLESS: &[&str] = &["non blocking", "not blocking", "not a blocker", "does not block", "no longer"];
+const HARMLESS: &[&str] = &[
+    "non blocking",
+    "not blocking",
+    "not a blocker",
+    "does not block",
+    "no longer",
+];
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let Some(state) = &facts.tree.state else { return Vec::new() };
+    let Some(state) = &facts.tree.state else {
+        return Vec::new();
+    };
     let mut listed = 0;
-    let open: Vec<&Entry> =
-        state.blockers.iter().filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text)).collect();
+    let open: Vec<&Entry> = state
+        .blockers
+        .iter()
+        .filter(|entry| !is_resolved(&entry.text) && !is_an_item(facts, &entry.text))
+        .collect();
     // Whatever a finished phase was finished in spite of did not block it.
     let is_notebook = open.len() > NOTEBOOK_ENTRIES
-        || (state.calls_complete.is_some() && facts.tree.current().is_some_and(|phase| phase.is_finished()));
+        || (state.calls_complete.is_some()
+            && facts
+                .tree
+                .current()
+                .is_some_and(|phase| phase.is_finished()));
     let judge = |entry: &Entry| {
-        let is_live = !state.is_between_milestones() && is_live(facts, entry, is_notebook) && listed < MAX_LISTED;
+        let is_live = !state.is_between_milestones()
+            && is_live(facts, entry, is_notebook)
+            && listed < MAX_LISTED;
         listed += usize::from(is_live);
-        let finding =
-            Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120)).evidence([entry.at.clone()]);
+        let finding = Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120))
+            .evidence([entry.at.clone()]);
         let finding = if is_live {
             finding.rank(Priority::Blocking, "BLOCKED (STATE.md)")
         } else {
             finding.rank(Priority::Deferred, FOLD.status)
         };
         finding
-            .action(format!("Deal with “{}”, or strike it out at {}.", shorten(&entry.text, 50), entry.at.place()))
+            .action(format!(
+                "Deal with “{}”, or strike it out at {}.",
+                shorten(&entry.text, 50),
+                entry.at.place()
+            ))
             .folded_unless(is_live, FOLD, &entry.text)
     };
     open.into_iter().map(judge).collect()
@@ -74,7 +98,9 @@ fn is_resolved(text: &str) -> bool {
     let lower = text.to_lowercase();
     let is_marked = |word: &&str| {
         text.contains(&format!(" {}", word.to_uppercase()))
-            || ["(", "[", "— ", "- ", ": "].iter().any(|mark| lower.contains(&format!("{mark}{word}")))
+            || ["(", "[", "— ", "- ", ": "]
+                .iter()
+                .any(|mark| lower.contains(&format!("{mark}{word}")))
     };
     let words = ["resolved", "fixed", "closed", "cleared"];
     (Phrases::of(text).starts_with(&words) || words.iter().any(is_marked))

@@ -62,9 +62,15 @@ impl Mark {
     }
 
     fn on_line(source: &str, line: usize, span: Range<usize>) -> Self {
-        let start = source[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let start = source[..span.start]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
         let text = source[start..].split('\n').next().unwrap_or_default();
-        Self { line, text: text.to_owned(), columns: span.start - start..(span.end - start).min(text.len()) }
+        Self {
+            line,
+            text: text.to_owned(),
+            columns: span.start - start..(span.end - start).min(text.len()),
+        }
     }
 }
 
@@ -90,13 +96,28 @@ impl Summary {
         let sections = markdown::sections(source, keys.span.end);
         let claims = Claims::read(source, &lower, &keys, &sections);
         let plan = keys.value("plan").and_then(plan_number);
-        let slots = find_slots(&Page { source, lower: &lower, plan }, &keys, &sections, settings);
-        Self { path, claims, slots }
+        let slots = find_slots(
+            &Page {
+                source,
+                lower: &lower,
+                plan,
+            },
+            &keys,
+            &sections,
+            settings,
+        );
+        Self {
+            path,
+            claims,
+            slots,
+        }
     }
 
     /// The open slots about the work or its verification.
     pub fn open_slots(&self) -> impl Iterator<Item = &Slot> {
-        self.slots.iter().filter(|slot| slot.kind != SlotKind::Bookkeeping)
+        self.slots
+            .iter()
+            .filter(|slot| slot.kind != SlotKind::Bookkeeping)
     }
 
     pub fn contradicts_itself(&self) -> bool {
@@ -112,10 +133,15 @@ impl Summary {
 /// `03-01-SUMMARY.md`, `SUMMARY.md`, `SUMMARY-2.md` and `03-SUMMARY-2.md`, in any letter case.
 pub(crate) fn is_summary_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let Some((before, after)) = name.strip_suffix(".md").and_then(|stem| stem.rsplit_once("summary")) else {
+    let Some((before, after)) = name
+        .strip_suffix(".md")
+        .and_then(|stem| stem.rsplit_once("summary"))
+    else {
         return false;
     };
-    let numbered = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let numbered = after
+        .strip_prefix('-')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     (before.is_empty() || before.ends_with('-')) && (after.is_empty() || numbered)
 }
 
@@ -128,12 +154,17 @@ fn statements_near<'a>(
     let mut chapter = "";
     let in_chapters = sections.iter().map(move |section| {
         if section.level <= 2 {
-            chapter = if section.level == 2 { section.title } else { "" };
+            chapter = if section.level == 2 {
+                section.title
+            } else {
+                ""
+            };
         }
         (section, chapter)
     });
     in_chapters.flat_map(move |(section, chapter)| {
-        let pieces = pieces(page.source, section.start..section.body.end).filter(|piece| cues::any_in(cues, piece));
+        let pieces = pieces(page.source, section.start..section.body.end)
+            .filter(|piece| cues::any_in(cues, piece));
         pieces.flat_map(move |piece| statement::in_section(page, section, piece, chapter, cues))
     })
 }
@@ -141,28 +172,44 @@ fn statements_near<'a>(
 /// A huge section is parsed a piece at a time, so that memory stays small.
 fn pieces(source: &str, mut rest: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
-        let most = &source[rest.start..source.floor_char_boundary(rest.end.min(rest.start + PIECE_BYTES))];
-        let cut = (most.len() < rest.len()).then(|| most.rfind("\n\n").or_else(|| most.rfind('\n'))).flatten();
+        let most =
+            &source[rest.start..source.floor_char_boundary(rest.end.min(rest.start + PIECE_BYTES))];
+        let cut = (most.len() < rest.len())
+            .then(|| most.rfind("\n\n").or_else(|| most.rfind('\n')))
+            .flatten();
         let piece = rest.start..rest.start + cut.map_or(most.len(), |newline| newline + 1);
         rest.start = piece.end;
         (!piece.is_empty()).then_some(piece)
     })
 }
 
-fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSettings) -> Vec<Slot> {
+fn find_slots(
+    page: &Page,
+    keys: &Keys,
+    sections: &[Section],
+    settings: &CheckSettings,
+) -> Vec<Slot> {
     let mut offsets = cues::find(page.lower);
-    let own_phrases: Vec<Range<usize>> = settings.phrases.iter().flat_map(|phrase| occurrences(page, phrase)).collect();
+    let own_phrases: Vec<Range<usize>> = settings
+        .phrases
+        .iter()
+        .flat_map(|phrase| occurrences(page, phrase))
+        .collect();
     offsets.extend(own_phrases.iter().map(|phrase| phrase.start));
     offsets.sort_unstable();
 
-    let statements =
-        statement::in_frontmatter(page, keys, &offsets).into_iter().chain(statements_near(page, sections, &offsets));
+    let statements = statement::in_frontmatter(page, keys, &offsets)
+        .into_iter()
+        .chain(statements_near(page, sections, &offsets));
     let judge = |statement: Statement| {
         sentences::open_slot(&statement).or_else(|| sentences::own_phrase(&statement, &own_phrases))
     };
     // Some hits turn out silenced or settled, so more are taken than can be reported.
-    let mut hits: Vec<sentences::Hit> =
-        statements.filter_map(judge).take(10 * MAX_SLOTS).chain(sentences::counted_in_frontmatter(keys)).collect();
+    let mut hits: Vec<sentences::Hit> = statements
+        .filter_map(judge)
+        .take(10 * MAX_SLOTS)
+        .chain(sentences::counted_in_frontmatter(keys))
+        .collect();
     if hits.iter().any(|hit| hit.kind == SlotKind::Awaited) {
         let mut offsets: Vec<usize> = vocabulary::SETTLED
             .iter()
@@ -176,8 +223,12 @@ fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSe
         hits.retain(|hit| !approvals.iter().any(|approval| approval.settles(hit)));
     }
     hits.sort_by_key(|hit| hit.span.start);
-    let Some(last) = hits.last().map(|hit| hit.span.start) else { return Vec::new() };
-    let lines: Vec<(usize, &str)> = markdown::lines_at(page.source).take_while(|(start, _)| *start <= last).collect();
+    let Some(last) = hits.last().map(|hit| hit.span.start) else {
+        return Vec::new();
+    };
+    let lines: Vec<(usize, &str)> = markdown::lines_at(page.source)
+        .take_while(|(start, _)| *start <= last)
+        .collect();
     let mut seen = None;
     let slots = hits.into_iter().filter_map(|hit| {
         let line = lines.partition_point(|(start, _)| *start <= hit.span.start);
@@ -193,19 +244,35 @@ fn find_slots(page: &Page, keys: &Keys, sections: &[Section], settings: &CheckSe
 
 fn occurrences(page: &Page, phrase: &str) -> Vec<Range<usize>> {
     // Only ASCII is folded in `lower`, so a phrase in another script is also tried with a capital.
-    let capital: String = phrase.chars().take(1).flat_map(char::to_uppercase).chain(phrase.chars().skip(1)).collect();
-    let mut spellings =
-        vec![phrase.to_owned(), capital.to_ascii_lowercase(), phrase.to_uppercase().to_ascii_lowercase()];
+    let capital: String = phrase
+        .chars()
+        .take(1)
+        .flat_map(char::to_uppercase)
+        .chain(phrase.chars().skip(1))
+        .collect();
+    let mut spellings = vec![
+        phrase.to_owned(),
+        capital.to_ascii_lowercase(),
+        phrase.to_uppercase().to_ascii_lowercase(),
+    ];
     spellings.dedup();
     spellings
         .iter()
-        .flat_map(|spelling| page.lower.match_indices(spelling.as_str()).map(|(at, found)| at..at + found.len()))
+        .flat_map(|spelling| {
+            page.lower
+                .match_indices(spelling.as_str())
+                .map(|(at, found)| at..at + found.len())
+        })
         .collect()
 }
 
 /// Whether the last of these lines is covered by `<!-- gsd: ignore -->` or an allowed phrase.
 fn is_silenced(lines: &[(usize, &str)], settings: &CheckSettings) -> bool {
-    let ignores = |line: &str| line.to_lowercase().replace(' ', "").contains("<!--gsd:ignore");
+    let ignores = |line: &str| {
+        line.to_lowercase()
+            .replace(' ', "")
+            .contains("<!--gsd:ignore")
+    };
     let mut upward = lines.iter().rev().map(|(_, line)| line.trim());
     let own = upward.next().unwrap_or_default().to_lowercase();
     let above = upward.find(|line| !line.is_empty()).unwrap_or_default();

@@ -58,13 +58,23 @@ pub(super) struct Statement<'a> {
     pub plan: Option<u32>,
 }
 
-fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)], cues: &[usize]) -> Vec<Word<'a>> {
+fn split_words<'a>(
+    lower: &'a str,
+    pieces: &[(Range<usize>, bool)],
+    cues: &[usize],
+) -> Vec<Word<'a>> {
     let mut words = Vec::with_capacity(32);
-    let mut cues = &cues[cues.partition_point(|cue| pieces.first().is_some_and(|(first, _)| *cue < first.start))..];
+    let mut cues = &cues
+        [cues.partition_point(|cue| pieces.first().is_some_and(|(first, _)| *cue < first.start))..];
     let (mut in_quotes, mut in_split_code) = (false, false);
     for (range, is_code) in pieces {
         if range.is_empty() {
-            words.push(Word { text: "|", span: range.clone(), quoted: false, is_cue: false });
+            words.push(Word {
+                text: "|",
+                span: range.clone(),
+                quoted: false,
+                is_cue: false,
+            });
             in_quotes = false;
         }
         let mut rest = &lower[range.clone()];
@@ -78,7 +88,10 @@ fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)], cues: &[usiz
                 _ if first.is_alphanumeric() => (word_length(rest), None),
                 '-' | '=' if rest[1..].starts_with('>') => (2, Some("→")),
                 '-' | '\'' | '’' if joins_words() => (first.len_utf8(), Some("")),
-                '-' | '—' | '–' => (rest.len() - rest.trim_start_matches(['-', '—', '–']).len(), Some("-")),
+                '-' | '—' | '–' => (
+                    rest.len() - rest.trim_start_matches(['-', '—', '–']).len(),
+                    Some("-"),
+                ),
                 '"' | '“' | '”' => {
                     in_quotes ^= !is_code;
                     (first.len_utf8(), Some(""))
@@ -110,12 +123,19 @@ fn split_words<'a>(lower: &'a str, pieces: &[(Range<usize>, bool)], cues: &[usiz
 /// `plans_pending` and `pending.test.ts` are names, not the word "pending".
 fn word_length(text: &str) -> usize {
     let continues = |at: usize, c: char| {
-        c.is_alphanumeric() || (matches!(c, '_' | '.') && text[at + 1..].starts_with(char::is_alphanumeric))
+        c.is_alphanumeric()
+            || (matches!(c, '_' | '.') && text[at + 1..].starts_with(char::is_alphanumeric))
     };
-    text.char_indices().find(|(at, c)| !continues(*at, *c)).map_or(text.len(), |(at, _)| at)
+    text.char_indices()
+        .find(|(at, c)| !continues(*at, *c))
+        .map_or(text.len(), |(at, _)| at)
 }
 
-pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, cues: &[usize]) -> Vec<Statement<'a>> {
+pub(super) fn in_frontmatter<'a>(
+    page: &Page<'a>,
+    keys: &Keys,
+    cues: &[usize],
+) -> Vec<Statement<'a>> {
     let mut parent = "";
     let mut statements = Vec::new();
     for key in &keys.all {
@@ -124,8 +144,8 @@ pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, cues: &[usize]) -
         }
         let span = key.offset..key.offset + key.line.len();
         // Other nested keys describe the product, or give a coverage entry's own status.
-        let is_about_the_plan =
-            !key.nested || ["metrics", "actuals", "commits", "tasks", "performance"].contains(&parent);
+        let is_about_the_plan = !key.nested
+            || ["metrics", "actuals", "commits", "tasks", "performance"].contains(&parent);
         if is_about_the_plan && cues::any_in(cues, &span) && (key.nested || !key.is("status")) {
             let mut words = split_words(page.lower, &[(span, false)], cues);
             words.retain(|word| word.text != "'");
@@ -147,7 +167,11 @@ pub(super) fn in_frontmatter<'a>(page: &Page<'a>, keys: &Keys, cues: &[usize]) -
 /// `**Status:** …` on its own line is a new statement, though Markdown wraps it into the one above.
 fn starts_labelled_line(rest: &str) -> bool {
     let line = rest.trim_start_matches([' ', '>', '\n']);
-    let label = line.bytes().take(32).take_while(|byte| *byte != b'\n').position(|byte| byte == b':');
+    let label = line
+        .bytes()
+        .take(32)
+        .take_while(|byte| *byte != b'\n')
+        .position(|byte| byte == b':');
     label.is_some() && line.starts_with(|c: char| c == '*' || c.is_uppercase())
 }
 
@@ -161,18 +185,27 @@ pub(super) fn in_section<'a>(
 ) -> Vec<Statement<'a>> {
     let mut out = Vec::new();
     let wanted = |range: Range<usize>| cues::any_in(cues, &range);
-    let under = Rc::new(Phrases::of(&format!("{} {chapter}", if section.level > 1 { section.title } else { "" })));
+    let under = Rc::new(Phrases::of(&format!(
+        "{} {chapter}",
+        if section.level > 1 { section.title } else { "" }
+    )));
     let mut pieces: Vec<(Range<usize>, bool)> = Vec::new();
     let mut columns: Rc<Vec<String>> = Rc::default();
     let (mut mentioned, mut skipping, mut blocks_seen, mut table_wanted) = (0, false, 0, false);
-    let parser = Parser::new_ext(&page.source[part.clone()], Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let parser = Parser::new_ext(
+        &page.source[part.clone()],
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    );
     for (event, range) in parser.into_offset_iter() {
         let range = part.start + range.start..part.start + range.end;
         let mut ended = None;
         match event {
             Event::Start(Tag::CodeBlock(_)) => (skipping, ended) = (true, Some(Shape::Text)),
             Event::Start(Tag::HtmlBlock) => {
-                (skipping, ended) = (page.source[range].trim_start().starts_with("<!--"), Some(Shape::Text))
+                (skipping, ended) = (
+                    page.source[range].trim_start().starts_with("<!--"),
+                    Some(Shape::Text),
+                )
             }
             Event::End(TagEnd::CodeBlock | TagEnd::HtmlBlock) => skipping = false,
             // A comment's block runs to the end of its last line, which may go on with prose.
@@ -184,11 +217,15 @@ pub(super) fn in_section<'a>(
                 ended = Some(Shape::Text);
             }
             _ if skipping => {}
-            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Strikethrough) => mentioned += 1,
+            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Strikethrough) => {
+                mentioned += 1
+            }
             Event::End(TagEnd::Link | TagEnd::Image | TagEnd::Strikethrough) => mentioned -= 1,
             Event::InlineHtml(html) if html.starts_with("<!") => {}
             Event::Text(_) | Event::InlineHtml(_) => match pieces.last_mut() {
-                Some((last, false)) if last.end == range.start && last.start < last.end && mentioned == 0 => {
+                Some((last, false))
+                    if last.end == range.start && last.start < last.end && mentioned == 0 =>
+                {
                     last.end = range.end
                 }
                 _ => pieces.extend((!range.is_empty()).then_some((range, mentioned > 0))),
@@ -198,7 +235,9 @@ pub(super) fn in_section<'a>(
                 pieces.extend((!range.is_empty()).then_some((range, false)));
                 ended = Some(Shape::Text);
             }
-            Event::Start(Tag::Table(_)) => (table_wanted, ended) = (wanted(range), Some(Shape::Text)),
+            Event::Start(Tag::Table(_)) => {
+                (table_wanted, ended) = (wanted(range), Some(Shape::Text))
+            }
             Event::End(TagEnd::TableCell) => pieces.push((range.end..range.end, false)),
             Event::End(TagEnd::TableHead) => {
                 let titles = split_words(page.lower, &std::mem::take(&mut pieces), &[]);
@@ -209,22 +248,40 @@ pub(super) fn in_section<'a>(
                         .collect::<Vec<_>>()
                         .join(" ")
                 };
-                columns = Rc::new(titles.split(|word| word.span.is_empty()).map(title).collect());
+                columns = Rc::new(
+                    titles
+                        .split(|word| word.span.is_empty())
+                        .map(title)
+                        .collect(),
+                );
             }
             Event::End(TagEnd::TableRow) => ended = Some(Shape::Row),
             Event::End(TagEnd::Heading(_)) => ended = Some(Shape::Heading),
-            Event::SoftBreak if starts_labelled_line(&page.source[range.end..]) => ended = Some(Shape::Text),
+            Event::SoftBreak if starts_labelled_line(&page.source[range.end..]) => {
+                ended = Some(Shape::Text)
+            }
             Event::HardBreak
             | Event::Start(Tag::Item | Tag::Paragraph | Tag::List(_))
             | Event::End(TagEnd::Item | TagEnd::Paragraph) => ended = Some(Shape::Text),
             _ => {}
         }
-        let (Some(shape), Some((first, _)), Some((last, _))) = (ended, pieces.first(), pieces.last()) else { continue };
+        let (Some(shape), Some((first, _)), Some((last, _))) =
+            (ended, pieces.first(), pieces.last())
+        else {
+            continue;
+        };
         blocks_seen += usize::from(shape != Shape::Heading);
         let opens_section = blocks_seen == 1 && section.level > 1 && part.start == section.start;
         let answers_title = opens_section && wanted(section.start..section.body.start);
-        if wanted(first.start.saturating_sub(1)..last.end) || (shape == Shape::Row && table_wanted) || answers_title {
-            let columns = if shape == Shape::Row { columns.clone() } else { Rc::default() };
+        if wanted(first.start.saturating_sub(1)..last.end)
+            || (shape == Shape::Row && table_wanted)
+            || answers_title
+        {
+            let columns = if shape == Shape::Row {
+                columns.clone()
+            } else {
+                Rc::default()
+            };
             out.push(Statement {
                 shape,
                 words: split_words(page.lower, &pieces, cues),
@@ -270,7 +327,9 @@ impl Words for [Word<'_>] {
         };
         phrases
             .iter()
-            .filter(|phrase| phrase.as_bytes()[0] == first.as_bytes()[0] && phrase.starts_with(first))
+            .filter(|phrase| {
+                phrase.as_bytes()[0] == first.as_bytes()[0] && phrase.starts_with(first)
+            })
             .filter_map(|phrase| matches(phrase))
             .max()
     }
@@ -280,12 +339,17 @@ impl Words for [Word<'_>] {
     }
 
     fn find_cued(&self, phrases: &[&str]) -> Option<Range<usize>> {
-        (0..self.len()).filter(|at| self[*at].is_cue).find_map(|at| Some(at..at + self[at..].opening(phrases)?))
+        (0..self.len())
+            .filter(|at| self[*at].is_cue)
+            .find_map(|at| Some(at..at + self[at..].opening(phrases)?))
     }
 
     fn task(&self) -> Option<(u32, Range<usize>)> {
-        self.windows(2)
-            .enumerate()
-            .find_map(|(at, pair)| Some(((pair[0].text == "task").then(|| pair[1].number())??, at..at + 2)))
+        self.windows(2).enumerate().find_map(|(at, pair)| {
+            Some((
+                (pair[0].text == "task").then(|| pair[1].number())??,
+                at..at + 2,
+            ))
+        })
     }
 }

@@ -16,44 +16,64 @@ use std::path::{Path, PathBuf};
 use story::Story;
 
 const TEMPLATES: [(&str, &str); 4] = [
-    ("base.html", include_str!("../../templates/viewer/base.html")),
-    ("index.html", include_str!("../../templates/viewer/index.html")),
-    ("pause.html", include_str!("../../templates/viewer/pause.html")),
-    ("timeline.html", include_str!("../../templates/viewer/timeline.html")),
+    (
+        "base.html",
+        include_str!("../../templates/viewer/base.html"),
+    ),
+    (
+        "index.html",
+        include_str!("../../templates/viewer/index.html"),
+    ),
+    (
+        "pause.html",
+        include_str!("../../templates/viewer/pause.html"),
+    ),
+    (
+        "timeline.html",
+        include_str!("../../templates/viewer/timeline.html"),
+    ),
 ];
 const INDEX: &str = "index.html";
 
 pub(crate) fn file_url(path: &Path) -> String {
     let path = crate::project::relative(Path::new(""), path);
-    format!("file:///{}", text::percent_encoded(path.trim_start_matches('/')).replace("%3A", ":"))
+    format!(
+        "file:///{}",
+        text::percent_encoded(path.trim_start_matches('/')).replace("%3A", ":")
+    )
 }
 
 /// Raw HTML stays text, only web links stay links, and an image is its description.
 fn prose_to_html(markdown: &str) -> Value {
     let mut is_link = false;
-    let below_page_title =
-        |level: HeadingLevel| HeadingLevel::try_from((level as usize + 1).max(3)).unwrap_or(HeadingLevel::H6);
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(
-        |event| match event {
-            Event::Html(raw) | Event::InlineHtml(raw) => Some(Event::Text(raw)),
-            Event::Start(Tag::HtmlBlock) => Some(Event::Start(Tag::Paragraph)),
-            Event::End(TagEnd::HtmlBlock) => Some(Event::End(TagEnd::Paragraph)),
-            Event::Start(Tag::Heading { level, .. }) => Some(Event::Start(Tag::Heading {
-                level: below_page_title(level),
-                id: None,
-                classes: vec![],
-                attrs: vec![],
-            })),
-            Event::End(TagEnd::Heading(level)) => Some(Event::End(TagEnd::Heading(below_page_title(level)))),
-            Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
-            Event::Start(Tag::Link { ref dest_url, .. }) => {
-                is_link = dest_url.starts_with("https://") || dest_url.starts_with("http://");
-                is_link.then_some(event)
-            }
-            Event::End(TagEnd::Link) => is_link.then_some(event),
-            _ => Some(event),
-        },
-    );
+    let below_page_title = |level: HeadingLevel| {
+        HeadingLevel::try_from((level as usize + 1).max(3)).unwrap_or(HeadingLevel::H6)
+    };
+    let events = Parser::new_ext(
+        markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    )
+    .filter_map(|event| match event {
+        Event::Html(raw) | Event::InlineHtml(raw) => Some(Event::Text(raw)),
+        Event::Start(Tag::HtmlBlock) => Some(Event::Start(Tag::Paragraph)),
+        Event::End(TagEnd::HtmlBlock) => Some(Event::End(TagEnd::Paragraph)),
+        Event::Start(Tag::Heading { level, .. }) => Some(Event::Start(Tag::Heading {
+            level: below_page_title(level),
+            id: None,
+            classes: vec![],
+            attrs: vec![],
+        })),
+        Event::End(TagEnd::Heading(level)) => {
+            Some(Event::End(TagEnd::Heading(below_page_title(level))))
+        }
+        Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => None,
+        Event::Start(Tag::Link { ref dest_url, .. }) => {
+            is_link = dest_url.starts_with("https://") || dest_url.starts_with("http://");
+            is_link.then_some(event)
+        }
+        Event::End(TagEnd::Link) => is_link.then_some(event),
+        _ => Some(event),
+    });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     Value::from_safe_string(html)
@@ -75,13 +95,21 @@ impl Site {
             .map_err(template_error)?;
         templates.add_global("project", project.name());
         templates.add_filter("when", |time: &str| {
-            crate::time::Time::parse(time).map(|time| time.format("%-d %b %Y, %H:%M UTC")).unwrap_or_default()
+            crate::time::Time::parse(time)
+                .map(|time| time.format("%-d %b %Y, %H:%M UTC"))
+                .unwrap_or_default()
         });
-        Ok(Self { templates, report: Report::build(project, false)?, story: Story::read(project)? })
+        Ok(Self {
+            templates,
+            report: Report::build(project, false)?,
+            story: Story::read(project)?,
+        })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
-        [INDEX, "timeline.html"].into_iter().chain(self.story.pauses.iter().map(|pause| pause.page.as_str()))
+        [INDEX, "timeline.html"]
+            .into_iter()
+            .chain(self.story.pauses.iter().map(|pause| pause.page.as_str()))
     }
 
     /// `None` when there is no page of this name.
@@ -125,7 +153,11 @@ pub(crate) fn write(project: &Project, folder: Option<&Path>) -> Result<PathBuf>
     let site = Site::new(project)?;
     for name in site.names() {
         files::ensure_inside(&folder, &folder.join(name))?;
-        files::write_atomic(&folder.join(name), site.page(name)?.unwrap_or_default().as_bytes(), Durability::Fast)?;
+        files::write_atomic(
+            &folder.join(name),
+            site.page(name)?.unwrap_or_default().as_bytes(),
+            Durability::Fast,
+        )?;
     }
     Ok(folder.join(INDEX))
 }

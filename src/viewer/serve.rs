@@ -8,7 +8,10 @@ use std::net::{IpAddr, SocketAddr};
 use tiny_http::{Header, Method, Request, Response};
 
 const HEADERS: [(&str, &str); 4] = [
-    ("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"),
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+    ),
     ("Referrer-Policy", "no-referrer"),
     ("X-Content-Type-Options", "nosniff"),
     ("Cache-Control", "no-store"),
@@ -22,15 +25,21 @@ pub(crate) struct Server {
 impl Server {
     /// `address` is an IP address, with or without a port.
     pub fn bind(address: &str) -> Result<Self> {
-        let parsed =
-            address.parse::<SocketAddr>().or_else(|_| address.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, 0)));
+        let parsed = address
+            .parse::<SocketAddr>()
+            .or_else(|_| address.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, 0)));
         let socket = parsed.map_err(|_| {
-            Error::new(format!("`{address}` is not an address")).hint("write it as 127.0.0.1 or 127.0.0.1:8080")
+            Error::new(format!("`{address}` is not an address"))
+                .hint("write it as 127.0.0.1 or 127.0.0.1:8080")
         })?;
         let http = tiny_http::Server::http(socket).map_err(|cause| {
-            Error::new(format!("cannot listen on {socket}: {cause}")).hint("choose another with --bind")
+            Error::new(format!("cannot listen on {socket}: {cause}"))
+                .hint("choose another with --bind")
         })?;
-        Ok(Self { http, token: local::random_token(12)? })
+        Ok(Self {
+            http,
+            token: local::random_token(12)?,
+        })
     }
 
     pub fn url(&self) -> String {
@@ -50,17 +59,32 @@ impl Server {
                 .chain([("Content-Type", kind)])
                 .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
             // A reader who has gone away is no reason to stop.
-            let _ = request
-                .respond(headers.fold(Response::from_string(body).with_status_code(status), Response::with_header));
+            let _ = request.respond(headers.fold(
+                Response::from_string(body).with_status_code(status),
+                Response::with_header,
+            ));
         }
     }
 
     fn page(&self, request: &Request, location: &Location) -> Result<Option<String>> {
-        let path = request.url().split('?').next().and_then(|path| path.strip_prefix('/')?.split_once('/'));
+        let path = request
+            .url()
+            .split('?')
+            .next()
+            .and_then(|path| path.strip_prefix('/')?.split_once('/'));
         // Comparing digests keeps the time taken from telling how much of a guess was right.
-        let is_invited = |(token, _): &(&str, &str)| crate::text::digest(token) == crate::text::digest(&self.token);
-        match path.filter(is_invited).filter(|_| matches!(request.method(), Method::Get | Method::Head)) {
-            Some((_, name)) => Site::new(&Project::find(location)?)?.page(if name.is_empty() { INDEX } else { name }),
+        let is_invited = |(token, _): &(&str, &str)| {
+            crate::text::digest(token) == crate::text::digest(&self.token)
+        };
+        match path
+            .filter(is_invited)
+            .filter(|_| matches!(request.method(), Method::Get | Method::Head))
+        {
+            Some((_, name)) => Site::new(&Project::find(location)?)?.page(if name.is_empty() {
+                INDEX
+            } else {
+                name
+            }),
             None => Ok(None),
         }
     }

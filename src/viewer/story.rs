@@ -91,7 +91,10 @@ impl Story {
                 branch: handoff.git.as_ref().and_then(|git| git.branch.clone()),
                 opened,
                 closed,
-                page: format!("pause-{}.html", name.replace(|c: char| !c.is_ascii_alphanumeric(), "")),
+                page: format!(
+                    "pause-{}.html",
+                    name.replace(|c: char| !c.is_ascii_alphanumeric(), "")
+                ),
                 handoff,
             });
         }
@@ -103,7 +106,10 @@ impl Story {
 
     /// Adds to the item's life, and returns the step if it opens or closes the item.
     fn note(&mut self, item: &Item, paused_at: Option<Time>) -> Option<Step> {
-        let at = *self.places.entry(item.id.clone()).or_insert(self.items.len());
+        let at = *self
+            .places
+            .entry(item.id.clone())
+            .or_insert(self.items.len());
         let commit = item
             .commit
             .as_deref()
@@ -120,22 +126,51 @@ impl Story {
             // It may have been opened and closed between two pauses.
             self.items.push(Life {
                 id: item.id.clone(),
-                steps: item.was.iter().map(|was| step(was, item.since, None)).collect(),
+                steps: item
+                    .was
+                    .iter()
+                    .map(|was| step(was, item.since, None))
+                    .collect(),
             });
         }
         let steps = &mut self.items[at].steps;
-        let before =
-            steps.last().map(|last| (last.status.is_open(), last.status == item.status && last.item == item.item));
-        let changed = if before.is_none() { item.closed_at.or(item.since) } else { item.closed_at.or(item.changed_at) };
-        let now = step(&item.status, changed.map(Time::whole_seconds), item.why.clone().or(commit));
-        steps.extend(before.is_none_or(|(_, is_same)| !is_same).then(|| now.clone()));
-        before.is_none_or(|(was_open, _)| was_open != item.status.is_open()).then_some(now)
+        let before = steps.last().map(|last| {
+            (
+                last.status.is_open(),
+                last.status == item.status && last.item == item.item,
+            )
+        });
+        let changed = if before.is_none() {
+            item.closed_at.or(item.since)
+        } else {
+            item.closed_at.or(item.changed_at)
+        };
+        let now = step(
+            &item.status,
+            changed.map(Time::whole_seconds),
+            item.why.clone().or(commit),
+        );
+        steps.extend(
+            before
+                .is_none_or(|(_, is_same)| !is_same)
+                .then(|| now.clone()),
+        );
+        before
+            .is_none_or(|(was_open, _)| was_open != item.status.is_open())
+            .then_some(now)
     }
 
     pub(super) fn timeline(&self) -> Vec<Bar<'_>> {
-        let begin = self.items.iter().filter_map(|life| life.steps.first()?.at).min().unwrap_or(self.now);
+        let begin = self
+            .items
+            .iter()
+            .filter_map(|life| life.steps.first()?.at)
+            .min()
+            .unwrap_or(self.now);
         let percent = |time: Option<Time>| {
-            (time.unwrap_or(begin).seconds_since(begin) * 100 / self.now.seconds_since(begin).max(1)).clamp(0, 100)
+            (time.unwrap_or(begin).seconds_since(begin) * 100
+                / self.now.seconds_since(begin).max(1))
+            .clamp(0, 100)
         };
         let bars = self.items.iter().filter_map(|life| {
             let (first, last) = (life.steps.first()?, life.steps.last()?);

@@ -17,12 +17,20 @@ use support::*;
 
 fn package(path: &str) -> PathBuf {
     let found = source("tests/agents/node_modules").join(path);
-    assert!(found.exists(), "{} is missing; run `npm install --prefix tests/agents`", found.display());
+    assert!(
+        found.exists(),
+        "{} is missing; run `npm install --prefix tests/agents`",
+        found.display()
+    );
     found
 }
 
 fn processor() -> &'static str {
-    if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }
+    if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "x64"
+    }
 }
 
 struct Rig {
@@ -38,22 +46,39 @@ impl Rig {
         let node = Run::of(Command::new("node").args(["-p", "process.execPath"]), b"").stdout;
         for (name, program) in [
             ("node", node.trim().into()),
-            ("claude", package(&format!("@anthropic-ai/claude-code-linux-{}/claude", processor()))),
-            ("opencode", package(&format!("opencode-linux-{}/bin/opencode", processor()))),
+            (
+                "claude",
+                package(&format!(
+                    "@anthropic-ai/claude-code-linux-{}/claude",
+                    processor()
+                )),
+            ),
+            (
+                "opencode",
+                package(&format!("opencode-linux-{}/bin/opencode", processor())),
+            ),
             ("codex", package(".bin/codex")),
             ("gemini", package(".bin/gemini")),
             ("upstream", package(".bin/gsd-core")),
         ] {
             std::os::unix::fs::symlink(program, repo.home.join("bin").join(name)).unwrap();
         }
-        Self { repo, mock: Mock::start() }
+        Self {
+            repo,
+            mock: Mock::start(),
+        }
     }
 
     fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let mut command = self.repo.command(&words[0]);
         // The mock is the proxy too, and refuses: nothing that an agent tries leaves loopback.
-        let to_mock = ["ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "HTTPS_PROXY", "HTTP_PROXY"];
+        let to_mock = [
+            "ANTHROPIC_BASE_URL",
+            "GOOGLE_GEMINI_BASE_URL",
+            "HTTPS_PROXY",
+            "HTTP_PROXY",
+        ];
         let switches = [
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
             "DISABLE_AUTOUPDATER",
@@ -64,8 +89,15 @@ impl Rig {
             .args(&words[1..])
             .envs(to_mock.map(|name| (name, &self.mock.url)))
             .envs(switches.map(|name| (name, "1")));
-        command.envs(["ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OPENAI_API_KEY"].map(|name| (name, "dummy-key")));
-        command.envs([("NO_PROXY", "127.0.0.1"), ("LANG", "C.UTF-8"), ("SHELL", "/bin/bash")]);
+        command.envs(
+            ["ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OPENAI_API_KEY"]
+                .map(|name| (name, "dummy-key")),
+        );
+        command.envs([
+            ("NO_PROXY", "127.0.0.1"),
+            ("LANG", "C.UTF-8"),
+            ("SHELL", "/bin/bash"),
+        ]);
         command
     }
 

@@ -5,14 +5,16 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-const BRIEF: &str =
-    r#"{"work_in_progress": "Porting the lexer.", "next_step": "Port the parser", "decisions": ["Keep the AST"]}"#;
+const BRIEF: &str = r#"{"work_in_progress": "Porting the lexer.", "next_step": "Port the parser", "decisions": ["Keep the AST"]}"#;
 
 /// One reply: its tool calls (none ends the turn), and the context size that it reports.
 pub struct Reply(pub Vec<(&'static str, Value)>, pub u64);
 
 pub fn bash(command: &str, tokens: u64) -> Reply {
-    Reply(vec![("Bash", json!({"command": command, "description": "A step"}))], tokens)
+    Reply(
+        vec![("Bash", json!({"command": command, "description": "A step"}))],
+        tokens,
+    )
 }
 
 pub fn ends(tokens: u64) -> Reply {
@@ -37,17 +39,25 @@ pub struct Mock {
 impl Mock {
     pub fn start() -> Self {
         let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
-        let mock =
-            Self { url: format!("http://{}", server.server_addr()), log: Arc::default(), server: server.clone() };
+        let mock = Self {
+            url: format!("http://{}", server.server_addr()),
+            log: Arc::default(),
+            server: server.clone(),
+        };
         let log = mock.log.clone();
         std::thread::spawn(move || {
             for (number, mut request) in server.incoming_requests().enumerate() {
                 let mut body = String::new();
                 let _ = request.as_reader().read_to_string(&mut body);
-                let (status, events) = answer(&mut log.lock().unwrap(), request.url(), body, number);
-                let kind = tiny_http::Header::from_bytes("Content-Type", "text/event-stream").unwrap();
-                let _ = request
-                    .respond(tiny_http::Response::from_string(events).with_status_code(status).with_header(kind));
+                let (status, events) =
+                    answer(&mut log.lock().unwrap(), request.url(), body, number);
+                let kind =
+                    tiny_http::Header::from_bytes("Content-Type", "text/event-stream").unwrap();
+                let _ = request.respond(
+                    tiny_http::Response::from_string(events)
+                        .with_status_code(status)
+                        .with_header(kind),
+                );
             }
         });
         mock
@@ -64,7 +74,9 @@ impl Mock {
 
     #[track_caller]
     pub fn assert_request(&self, number: usize, texts: &[&str]) {
-        let (_, body) = self.request(number).unwrap_or_else(|| panic!("request {number} never came"));
+        let (_, body) = self
+            .request(number)
+            .unwrap_or_else(|| panic!("request {number} never came"));
         let messages = serde_json::from_str::<Value>(&body).unwrap()["messages"].to_string();
         texts.iter().for_each(|text| {
             assert!(
@@ -83,18 +95,23 @@ impl Drop for Mock {
 }
 
 pub fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
-    (0..1200).find_map(|_| look().or_else(|| (std::thread::sleep(Duration::from_millis(50)), None).1))
+    (0..1200)
+        .find_map(|_| look().or_else(|| (std::thread::sleep(Duration::from_millis(50)), None).1))
 }
 
 fn answer(log: &mut Log, url: &str, body: String, number: usize) -> (u16, String) {
-    let has_tools = serde_json::from_str::<Value>(&body).is_ok_and(|request| request["tools"][0].is_object());
+    let has_tools =
+        serde_json::from_str::<Value>(&body).is_ok_and(|request| request["tools"][0].is_object());
     let is_brief = body.contains("You write the handoff for a coding session");
     let (reply, text) = if is_brief {
         log.briefs.push(body);
         (ends(100), BRIEF)
     } else if has_tools {
         log.requests.push((Instant::now(), body));
-        (log.script.pop_front().unwrap_or(ends(30_000)), "Done for now.")
+        (
+            log.script.pop_front().unwrap_or(ends(30_000)),
+            "Done for now.",
+        )
     } else {
         (ends(100), "A title")
     };
@@ -111,7 +128,10 @@ fn answer(log: &mut Log, url: &str, body: String, number: usize) -> (u16, String
         _ => return (404, String::new()),
     };
     let frame = |event: &Value| {
-        event["type"].as_str().map(|kind| format!("event: {kind}\n")).unwrap_or_default()
+        event["type"]
+            .as_str()
+            .map(|kind| format!("event: {kind}\n"))
+            .unwrap_or_default()
             + &format!("data: {event}\n\n")
     };
     (200, events.iter().map(frame).collect())
@@ -120,7 +140,10 @@ fn answer(log: &mut Log, url: &str, body: String, number: usize) -> (u16, String
 fn anthropic(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Value> {
     let usage = json!({"input_tokens": tokens, "output_tokens": 1});
     let message = json!({"id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage});
-    let said = (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}));
+    let said = (
+        json!({"type": "text", "text": ""}),
+        json!({"type": "text_delta", "text": text}),
+    );
     let called = calls.iter().enumerate().map(|(at, (name, input))| {
         (
             json!({"type": "tool_use", "id": format!("toolu_{number}_{at}"), "name": name, "input": {}}),
@@ -133,7 +156,11 @@ fn anthropic(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Val
         events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
         events.push(json!({"type": "content_block_stop", "index": index}));
     }
-    let reason = if calls.is_empty() { "end_turn" } else { "tool_use" };
+    let reason = if calls.is_empty() {
+        "end_turn"
+    } else {
+        "tool_use"
+    };
     events.extend([
         json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 1}}),
         json!({"type": "message_stop"}),
@@ -144,7 +171,10 @@ fn anthropic(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Val
 fn openai(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Value> {
     let said = json!({"type": "message", "role": "assistant", "id": format!("m{number}"), "content": [{"type": "output_text", "text": text}]});
     let called = calls.iter().map(|(name, input)| json!({"type": "function_call", "call_id": format!("c{number}"), "name": name, "arguments": input.to_string()}));
-    let items = [said].into_iter().chain(called).map(|item| json!({"type": "response.output_item.done", "item": item}));
+    let items = [said]
+        .into_iter()
+        .chain(called)
+        .map(|item| json!({"type": "response.output_item.done", "item": item}));
     let usage = json!({"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1});
     items
         .chain([json!({"type": "response.completed", "response": {"id": format!("r{number}"), "usage": usage}})])
@@ -154,7 +184,11 @@ fn openai(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Value>
 fn google(Reply(calls, tokens): &Reply, text: &str) -> Vec<Value> {
     let parts: Vec<Value> = [json!({"text": text})]
         .into_iter()
-        .chain(calls.iter().map(|(name, input)| json!({"functionCall": {"name": name, "args": input}})))
+        .chain(
+            calls
+                .iter()
+                .map(|(name, input)| json!({"functionCall": {"name": name, "args": input}})),
+        )
         .collect();
     let usage = json!({"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1});
     vec![

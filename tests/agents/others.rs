@@ -7,7 +7,8 @@ use serde_json::json;
 fn rig_with(agent: &str, options: &str) -> Rig {
     let rig = Rig::new();
     if options.contains("--auto") {
-        rig.repo.write(".planning/gsd.toml", "[auto]\nthreshold = 100000\n");
+        rig.repo
+            .write(".planning/gsd.toml", "[auto]\nthreshold = 100000\n");
     }
     rig.repo.gsd(&format!("install {agent} {options}"));
     rig.repo.gsd("pause --blocking 'Sign the contract'");
@@ -46,23 +47,27 @@ fn codex_loads_the_commands_and_runs_the_hooks() {
         "[model_providers.mock]\nname = 'mock'\nbase_url = '{}/v1'\nenv_key = 'OPENAI_API_KEY'\n",
         rig.mock.url
     );
-    let trust = format!("[projects.'{}']\ntrust_level = 'trusted'\n", rig.repo.root.display());
+    let trust = format!(
+        "[projects.'{}']\ntrust_level = 'trusted'\n",
+        rig.repo.root.display()
+    );
     rig.repo.write(
         "../home/.codex/config.toml",
         format!("model = 'mock'\nmodel_provider = 'mock'\n[analytics]\nenabled = false\n{provider}{trust}"),
     );
     play_session(&rig, "exec_command", "cmd");
     rig.run("codex exec --dangerously-bypass-hook-trust --sandbox danger-full-access 'Port the compiler, then $handoff-pause-work'");
-    rig.mock.assert_request(0, &["handoff-resume-work", "What is on record now"]);
+    rig.mock
+        .assert_request(0, &["handoff-resume-work", "What is on record now"]);
     assert_hooks_ran(&rig);
 }
 
 #[test]
 fn gemini_loads_the_commands_and_runs_the_hooks() {
     let rig = rig_with("gemini", "--auto --commit-reminder");
-    let settings =
-        json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
-    rig.repo.write("../home/.gemini/settings.json", settings.to_string());
+    let settings = json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
+    rig.repo
+        .write("../home/.gemini/settings.json", settings.to_string());
     rig.repo.write(
         "../home/.gemini/trustedFolders.json",
         json!({rig.repo.root.to_str().unwrap(): "TRUST_FOLDER"}).to_string(),
@@ -73,14 +78,27 @@ fn gemini_loads_the_commands_and_runs_the_hooks() {
     let asked = rig.mock.log.lock().unwrap().requests.len();
     // With -p, Gemini CLI puts a hook's context in front of the prompt and then sees no command in it.
     rig.run("env GSD_HOOKS=off gemini -m gemini-2.5-flash -p \"/gsd:pause-work it's; done\"");
-    rig.mock.assert_request(asked, &["What is on record now", "The user's note, if any: it's; done"]);
+    rig.mock.assert_request(
+        asked,
+        &[
+            "What is on record now",
+            "The user's note, if any: it's; done",
+        ],
+    );
 }
 
 #[test]
 fn opencode_loads_the_commands() {
     let rig = rig_with("opencode", "");
-    let listed = rig.run("sh -c 'opencode debug config --pure > ../config.json; cat ../config.json'").json();
-    assert!(listed["command"]["handoff-pause-work"]["template"].as_str().unwrap().contains("gsd pause --from -"));
+    let listed = rig
+        .run("sh -c 'opencode debug config --pure > ../config.json; cat ../config.json'")
+        .json();
+    assert!(
+        listed["command"]["handoff-pause-work"]["template"]
+            .as_str()
+            .unwrap()
+            .contains("gsd pause --from -")
+    );
     assert_eq!(listed["command"].as_object().unwrap().len(), 4);
 }
 
@@ -89,6 +107,10 @@ fn upstreams_installer_leaves_the_other_agents_files_alone() {
     for agent in ["codex", "opencode", "cursor"] {
         let rig = rig_with(agent, "--global");
         rig.run(&format!("upstream --{agent} --global"));
-        rig.repo.gsd("doctor").says(if agent == "codex" { "commands; hooks: session-start" } else { "commands;" });
+        rig.repo.gsd("doctor").says(if agent == "codex" {
+            "commands; hooks: session-start"
+        } else {
+            "commands;"
+        });
     }
 }

@@ -31,43 +31,68 @@ fn every_form_of_claim_counts_unless_the_status_withdraws_it() {
         ("## Self-Check: PASSED", 1),
         ("---\nstatus: complete, no changes needed\n---", 1),
         ("---\nrequirements-completed: []\ncompleted: 3\n---", 0),
-        ("---\nstatus: halted\nrequirements-completed: [A-01]\n---", 0),
-        ("---\nstatus: complete-pending-review\ncompleted: 2026-03-04\n---", 0),
+        (
+            "---\nstatus: halted\nrequirements-completed: [A-01]\n---",
+            0,
+        ),
+        (
+            "---\nstatus: complete-pending-review\ncompleted: 2026-03-04\n---",
+            0,
+        ),
     ] {
         repo.write(FILE, format!("{top}\n{SLOT}"));
         assert_eq!(repo.run("gsd check").code, code, "{top}");
         repo.run("gsd check --strict").exits(1).says("To be filled");
     }
-    repo.gsd("check").says("1 warning (--all lists them)").omits("To be filled");
+    repo.gsd("check")
+        .says("1 warning (--all lists them)")
+        .omits("To be filled");
 }
 
 #[test]
 fn a_bom_and_crlf_change_neither_findings_nor_lines() {
     let repo = Sandbox::without_git();
-    let plain = format!("---\nstatus: complete\n---\n`{{{{APP_ID}}}}`\n\n```\n{{{{APP_ID}}}}\n```\n{SLOT}");
-    let results =
-        [plain.clone(), format!("\u{feff}{plain}"), format!("\u{feff}{}", plain.replace('\n', "\r\n"))].map(|text| {
-            repo.write(FILE, text);
-            repo.run("gsd check --format json").exits(1).json()
-        });
+    let plain =
+        format!("---\nstatus: complete\n---\n`{{{{APP_ID}}}}`\n\n```\n{{{{APP_ID}}}}\n```\n{SLOT}");
+    let results = [
+        plain.clone(),
+        format!("\u{feff}{plain}"),
+        format!("\u{feff}{}", plain.replace('\n', "\r\n")),
+    ]
+    .map(|text| {
+        repo.write(FILE, text);
+        repo.run("gsd check --format json").exits(1).json()
+    });
     assert!(results.iter().all(|result| *result == results[0]));
-    assert_eq!((&results[0]["findings"][0]["line"], &results[0]["findings"][1]), (&json!(12), &json!(null)));
+    assert_eq!(
+        (
+            &results[0]["findings"][0]["line"],
+            &results[0]["findings"][1]
+        ),
+        (&json!(12), &json!(null))
+    );
 }
 
 #[test]
 fn which_files_are_checked() {
     let repo = Sandbox::without_git();
-    for path in
-        [".planning/milestones/v1-phases/01/01-SUMMARY.md", ".planning/research/SUMMARY.md", "elsewhere/notes.txt"]
-    {
+    for path in [
+        ".planning/milestones/v1-phases/01/01-SUMMARY.md",
+        ".planning/research/SUMMARY.md",
+        "elsewhere/notes.txt",
+    ] {
         repo.write(path, format!("---\nstatus: complete\n---{SLOT}"));
     }
     repo.gsd("check").says("0 files");
     repo.gsd("check .").says("0 files");
     for line in ["--all", ".planning/milestones", "elsewhere/notes.txt"] {
-        repo.run(&format!("gsd check {line}")).exits(1).says("1 file checked");
+        repo.run(&format!("gsd check {line}"))
+            .exits(1)
+            .says("1 file checked");
     }
-    repo.run("gsd check nowhere").exits(2).says("nowhere: there is no such file");
+    repo.run("gsd check nowhere")
+        .exits(2)
+        .says("nowhere: there is no such file");
 }
 
 #[test]
@@ -77,14 +102,20 @@ fn settings_add_and_allow_phrases() {
         FILE,
         format!("---\nstatus: complete\n---\nÜberprüfung ausstehend.\n\n`überprüfung ausstehend`\n{SLOT}"),
     );
-    repo.write(".planning/gsd.toml", "[check]\nphrases = ['überprüfung ausstehend']\nallow = ['Filled in Task 2']\n");
+    repo.write(
+        ".planning/gsd.toml",
+        "[check]\nphrases = ['überprüfung ausstehend']\nallow = ['Filled in Task 2']\n",
+    );
     repo.run("gsd check").exits(1).says(":4:1").says("1 error");
 }
 
 #[test]
 fn github_and_sarif_keep_a_files_name_as_text() {
     let repo = Sandbox::without_git();
-    repo.write(".planning/a, b%/01-SUMMARY.md", format!("---\nstatus: complete\n---{SLOT}"));
+    repo.write(
+        ".planning/a, b%/01-SUMMARY.md",
+        format!("---\nstatus: complete\n---{SLOT}"),
+    );
     repo.run("gsd check --format github")
         .exits(1)
         .says("::error file=.planning/a%2C b%25/01-SUMMARY.md,line=6,title=unfilled-summary::line 2 claims");
@@ -92,7 +123,12 @@ fn github_and_sarif_keep_a_files_name_as_text() {
     let result = &sarif["runs"][0]["results"][0];
     let place = &result["locations"][0]["physicalLocation"];
     assert_eq!(
-        json!([sarif["version"], result["level"], place["artifactLocation"]["uri"], place["region"]["startLine"]]),
+        json!([
+            sarif["version"],
+            result["level"],
+            place["artifactLocation"]["uri"],
+            place["region"]["startLine"]
+        ]),
         json!(["2.1.0", "error", ".planning/a%2C%20b%25/01-SUMMARY.md", 6])
     );
 }

@@ -9,7 +9,12 @@ fn read(path: &str) -> String {
 
 fn commands(repo: &Sandbox) -> Vec<String> {
     let help = repo.gsd("--help").stdout;
-    let lines = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let lines = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .take_while(|line| !line.is_empty());
     lines
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
@@ -21,11 +26,28 @@ fn commands(repo: &Sandbox) -> Vec<String> {
 #[test]
 fn the_readme_shows_what_the_demo_prints() {
     let repo = Sandbox::without_git();
-    let shown = repo.run("COLUMNS=92 gsd demo playground").exits(0).says("playground").stdout;
+    let shown = repo
+        .run("COLUMNS=92 gsd demo playground")
+        .exits(0)
+        .says("playground")
+        .stdout;
     assert!(read("README.md").contains(&shown), "{shown}");
-    let ranks =
-        ["contradiction", "blocking", "blocking", "blocking", "uncommitted", "deferred", "deferred", "done", "done"];
-    assert_eq!(repo.at("playground").resume().ranks(), ranks, "the job has ended, so no process was left");
+    let ranks = [
+        "contradiction",
+        "blocking",
+        "blocking",
+        "blocking",
+        "uncommitted",
+        "deferred",
+        "deferred",
+        "done",
+        "done",
+    ];
+    assert_eq!(
+        repo.at("playground").resume().ranks(),
+        ranks,
+        "the job has ended, so no process was left"
+    );
     repo.run("gsd demo playground").exits(2).says("not empty");
 }
 
@@ -33,10 +55,23 @@ fn the_readme_shows_what_the_demo_prints() {
 fn the_example_folder_reads_as_it_is() {
     let repo = Sandbox::without_git();
     repo.copy_in(&source(".planning-example"), ".planning-example");
-    let report = Report(repo.gsd("--planning-dir .planning-example resume --format json").json());
+    let report = Report(
+        repo.gsd("--planning-dir .planning-example resume --format json")
+            .json(),
+    );
     assert_eq!(
         report.ranks(),
-        ["contradiction", "blocking", "blocking", "uncommitted", "deferred", "deferred", "background", "done", "done"]
+        [
+            "contradiction",
+            "blocking",
+            "blocking",
+            "uncommitted",
+            "deferred",
+            "deferred",
+            "background",
+            "done",
+            "done"
+        ]
     );
 }
 
@@ -44,15 +79,28 @@ fn the_example_folder_reads_as_it_is() {
 fn the_schemas_are_current_and_the_real_output_follows_them() {
     let repo = Sandbox::example();
     repo.add("done Fix --commit HEAD --verify 'git --version'");
-    for name in ["handoff", "resume", "check", "drift", "verify", "log", "doctor"] {
-        let (schema, file) = (repo.gsd(&format!("schema {name}")), format!("docs/schemas/{name}.json"));
+    for name in [
+        "handoff", "resume", "check", "drift", "verify", "log", "doctor",
+    ] {
+        let (schema, file) = (
+            repo.gsd(&format!("schema {name}")),
+            format!("docs/schemas/{name}.json"),
+        );
         if std::env::var_os("GSD_UPDATE").is_some() {
             fs::write(source(&file), &schema.stdout).unwrap();
         }
         assert!(read(&file) == schema.stdout, "{file} is out of date");
-        let output = repo.run(&format!("gsd {} --format json", name.replace("handoff", "pause"))).json();
+        let output = repo
+            .run(&format!(
+                "gsd {} --format json",
+                name.replace("handoff", "pause")
+            ))
+            .json();
         jsonschema::validate(&schema.json(), &output).unwrap();
-        assert!(!jsonschema::is_valid(&schema.json(), &serde_json::json!({"version": "one"})));
+        assert!(!jsonschema::is_valid(
+            &schema.json(),
+            &serde_json::json!({"version": "one"})
+        ));
     }
 }
 
@@ -61,10 +109,22 @@ fn each_command_has_an_example_a_man_section_completions_and_a_line_in_the_manua
     let repo = Sandbox::without_git();
     let (man, completions) = (repo.gsd("man").stdout, repo.gsd("completions bash").stdout);
     for name in commands(&repo) {
-        let help = repo.gsd(&format!("{name} --help")).says(&format!("Example:\n  gsd {name}")).stdout;
-        repo.gsd(&format!("{} --help", help.rsplit("\n  gsd ").next().unwrap().trim())).omits("error");
-        assert!(man.contains(&format!("GSD {}", name.to_uppercase())) && completions.contains(&name));
-        assert!(read("docs/commands.md").contains(&format!("`gsd {name}")), "{name}");
+        let help = repo
+            .gsd(&format!("{name} --help"))
+            .says(&format!("Example:\n  gsd {name}"))
+            .stdout;
+        repo.gsd(&format!(
+            "{} --help",
+            help.rsplit("\n  gsd ").next().unwrap().trim()
+        ))
+        .omits("error");
+        assert!(
+            man.contains(&format!("GSD {}", name.to_uppercase())) && completions.contains(&name)
+        );
+        assert!(
+            read("docs/commands.md").contains(&format!("`gsd {name}")),
+            "{name}"
+        );
     }
 }
 
@@ -77,12 +137,15 @@ fn every_flag_that_the_docs_and_slash_commands_use_exists() {
         .flat_map(|folder| files_under(&source(folder)))
         .filter(|file| file.extension().is_some_and(|ending| ending == "md"));
     for text in pages.map(|page| fs::read_to_string(page).unwrap()) {
-        for call in
-            text.split(['`', '\n']).filter_map(|span| span.strip_prefix("gsd ")).filter(|call| !call.contains('·'))
+        for call in text
+            .split(['`', '\n'])
+            .filter_map(|span| span.strip_prefix("gsd "))
+            .filter(|call| !call.contains('·'))
         {
             let name = call.split(' ').next().unwrap();
             assert!(
-                name.starts_with(|c: char| !c.is_ascii_lowercase()) || known.iter().any(|known| known == name),
+                name.starts_with(|c: char| !c.is_ascii_lowercase())
+                    || known.iter().any(|known| known == name),
                 "gsd {call}"
             );
             let flags = call
@@ -95,20 +158,42 @@ fn every_flag_that_the_docs_and_slash_commands_use_exists() {
 
 #[test]
 fn slash_commands_are_small_and_safe_and_their_example_is_valid_input() {
-    for text in files_under(&source("commands")).iter().map(|file| fs::read_to_string(file).unwrap()) {
+    for text in files_under(&source("commands"))
+        .iter()
+        .map(|file| fs::read_to_string(file).unwrap())
+    {
         assert!(text.len() < 1_950 && !text.contains("gsd verify") && !text.contains("Bash(gsd:"));
-        assert!(text.lines().filter(|line| line.contains("$ARGUMENTS")).all(|line| !line.contains('`')));
+        assert!(
+            text.lines()
+                .filter(|line| line.contains("$ARGUMENTS"))
+                .all(|line| !line.contains('`'))
+        );
     }
-    let example = read("commands/pause-work.md").split("GSD_END").nth(1).unwrap().trim_start_matches('\'').to_owned();
-    Sandbox::without_git().run_with("gsd pause --from -", example).exits(0).says("1 open item");
+    let example = read("commands/pause-work.md")
+        .split("GSD_END")
+        .nth(1)
+        .unwrap()
+        .trim_start_matches('\'')
+        .to_owned();
+    Sandbox::without_git()
+        .run_with("gsd pause --from -", example)
+        .exits(0)
+        .says("1 open item");
 }
 
 #[test]
 fn every_rule_and_setting_is_documented_and_the_plugin_has_the_crates_version() {
-    for text in files_under(&source("src/rules")).iter().map(|file| fs::read_to_string(file).unwrap()) {
-        let rules = ["RULE: &str = \"", ".rule(\""].into_iter().flat_map(|start| text.split(start).skip(1));
+    for text in files_under(&source("src/rules"))
+        .iter()
+        .map(|file| fs::read_to_string(file).unwrap())
+    {
+        let rules = ["RULE: &str = \"", ".rule(\""]
+            .into_iter()
+            .flat_map(|start| text.split(start).skip(1));
         rules.for_each(|rest| {
-            assert!(read("docs/rules.md").contains(&format!("`{}`", rest.split('"').next().unwrap())))
+            assert!(
+                read("docs/rules.md").contains(&format!("`{}`", rest.split('"').next().unwrap()))
+            )
         });
     }
     let repo = Sandbox::without_git();

@@ -11,8 +11,15 @@ fn sixty_four_writers_at_once_lose_nothing() {
         for n in 0..64 {
             let repo = &repo;
             scope.spawn(move || {
-                repo.gsd(&format!("{} 'item {n}.'", if n % 2 == 0 { "add next" } else { "pause --next" }))
-                    .omits("warning")
+                repo.gsd(&format!(
+                    "{} 'item {n}.'",
+                    if n % 2 == 0 {
+                        "add next"
+                    } else {
+                        "pause --next"
+                    }
+                ))
+                .omits("warning")
             });
         }
     });
@@ -36,7 +43,9 @@ fn a_pause_killed_at_any_moment_leaves_a_whole_file_and_no_lock() {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        std::thread::sleep(std::time::Duration::from_micros((random.f64() * longest_wait) as u64));
+        std::thread::sleep(std::time::Duration::from_micros(
+            (random.f64() * longest_wait) as u64,
+        ));
         pause.kill().unwrap();
         let finished = pause.wait().unwrap().success();
         // Settles where about one pause in five gets through, however fast the machine is.
@@ -53,7 +62,9 @@ fn a_pause_killed_at_any_moment_leaves_a_whole_file_and_no_lock() {
     repo.gsd("log").omits("warning");
     repo.resume().is_calm();
     assert!(
-        files_under(&repo.path(".planning")).iter().all(|file| file.extension().is_some_and(|ending| ending == "md"))
+        files_under(&repo.path(".planning"))
+            .iter()
+            .all(|file| file.extension().is_some_and(|ending| ending == "md"))
     );
 }
 
@@ -64,13 +75,20 @@ fn a_full_disk_or_a_blocked_history_leaves_the_old_handoff() {
     repo.gsd("pause --blocking Keep");
     let before = (repo.read(HANDOFF), files_under(&repo.path(".planning")));
     for command in ["pause -m", "add next"] {
-        repo.run(&format!("sh -c 'trap \"\" XFSZ; ulimit -f 1; gsd {command} {}'", "x".repeat(5_000)))
-            .exits(2)
-            .says("cannot write")
-            .says("disk space");
+        repo.run(&format!(
+            "sh -c 'trap \"\" XFSZ; ulimit -f 1; gsd {command} {}'",
+            "x".repeat(5_000)
+        ))
+        .exits(2)
+        .says("cannot write")
+        .says("disk space");
     }
-    assert_eq!((repo.read(HANDOFF), files_under(&repo.path(".planning"))), before);
-    repo.run("sh -c 'rm -r .planning/handoffs; touch .planning/handoffs'").exits(0);
+    assert_eq!(
+        (repo.read(HANDOFF), files_under(&repo.path(".planning"))),
+        before
+    );
+    repo.run("sh -c 'rm -r .planning/handoffs; touch .planning/handoffs'")
+        .exits(0);
     repo.run("gsd pause --next More").exits(2).says("handoffs");
     assert_eq!(repo.read(HANDOFF), before.0);
 }
@@ -78,7 +96,9 @@ fn a_full_disk_or_a_blocked_history_leaves_the_old_handoff() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_failed_rename_leaves_the_old_handoff_and_no_history() {
-    if which::which("strace").is_err() || Sandbox::without_git().run("strace -o /dev/null true").code != 0 {
+    if which::which("strace").is_err()
+        || Sandbox::without_git().run("strace -o /dev/null true").code != 0
+    {
         return eprintln!("skipped: strace is needed to make a rename fail");
     }
     let repo = Sandbox::new();
@@ -87,7 +107,10 @@ fn a_failed_rename_leaves_the_old_handoff_and_no_history() {
     repo.run("strace -o /dev/null -e inject=/^rename:error=EIO:when=2 gsd pause --next More")
         .exits(2)
         .says("HANDOFF.md: cannot write");
-    assert_eq!((repo.read(HANDOFF), files_under(&repo.path(".planning"))), before);
+    assert_eq!(
+        (repo.read(HANDOFF), files_under(&repo.path(".planning"))),
+        before
+    );
 }
 
 #[cfg(unix)]
@@ -99,7 +122,8 @@ fn a_read_only_folder_is_an_error_and_a_read_only_git_directory_a_warning() {
     // Permissions do not bind root, so root runs a copy of the binary as another user.
     let is_root = repo.run("id -u").stdout.trim() == "0";
     repo.run(&format!("cp '{GSD}' ../gsd")).exits(0);
-    repo.run(if is_root { "chown -R 65534 .." } else { "true" }).exits(0);
+    repo.run(if is_root { "chown -R 65534 .." } else { "true" })
+        .exits(0);
     let pause = |read_only: &str| {
         repo.run(&format!("chmod -R a-w {read_only}")).exits(0);
         let mut command = repo.command(repo.path("../gsd"));
@@ -111,27 +135,50 @@ fn a_read_only_folder_is_an_error_and_a_read_only_git_directory_a_warning() {
         run
     };
     let before = repo.read(HANDOFF);
-    pause(".planning").exits(2).says(".planning").says("check the permissions");
+    pause(".planning")
+        .exits(2)
+        .says(".planning")
+        .says("check the permissions");
     assert_eq!(repo.read(HANDOFF), before);
-    pause(".git").exits(0).says("warning: the handoff was written");
+    pause(".git")
+        .exits(0)
+        .says("warning: the handoff was written");
     assert!(repo.read(HANDOFF).contains("More"));
 }
 
 #[cfg(unix)]
 #[test]
 fn links_are_not_followed_out_of_the_project() {
-    for link in [".planning", ".planning/HANDOFF.md", ".planning/handoffs", ".claude"] {
+    for link in [
+        ".planning",
+        ".planning/HANDOFF.md",
+        ".planning/handoffs",
+        ".claude",
+    ] {
         let repo = Sandbox::new();
         repo.write("../outside/HANDOFF.md", "theirs");
         std::fs::create_dir_all(repo.path(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(
-            repo.path(if link.ends_with(".md") { "../outside/HANDOFF.md" } else { "../outside" }),
+            repo.path(if link.ends_with(".md") {
+                "../outside/HANDOFF.md"
+            } else {
+                "../outside"
+            }),
             repo.path(link),
         )
         .unwrap();
-        repo.run(if link == ".claude" { "gsd install claude" } else { "gsd pause" }).exits(2).says("symbolic link");
+        repo.run(if link == ".claude" {
+            "gsd install claude"
+        } else {
+            "gsd pause"
+        })
+        .exits(2)
+        .says("symbolic link");
         assert_eq!(
-            (files_under(&repo.path("../outside")).len(), repo.read("../outside/HANDOFF.md").as_str()),
+            (
+                files_under(&repo.path("../outside")).len(),
+                repo.read("../outside/HANDOFF.md").as_str()
+            ),
             (1, "theirs")
         );
     }
@@ -147,18 +194,25 @@ fn each_limit_is_refused_by_name_under_a_cap_on_memory() {
             format!("gsd {line}")
         })
     };
-    let aliases: String = (1..9).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
+    let aliases: String = (1..9)
+        .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9)))
+        .collect();
     for (text, limit) in [
         (format!("in_flight: []\n{}", "#".repeat(17 << 20)), "16 MiB"),
         (
             format!(
                 "in_flight:\n{}",
-                (0..10_001).map(|n| format!("- {{status: next, item: i{n}}}\n")).collect::<String>()
+                (0..10_001)
+                    .map(|n| format!("- {{status: next, item: i{n}}}\n"))
+                    .collect::<String>()
             ),
             "10,000",
         ),
         (format!("in_flight: {}", "[".repeat(100_000)), "32 levels"),
-        (format!("in_flight: []\nx: [{}]", "a,".repeat(4 << 20)), "values"),
+        (
+            format!("in_flight: []\nx: [{}]", "a,".repeat(4 << 20)),
+            "values",
+        ),
         (format!("in_flight: []\na0: &a0 x\n{aliases}"), "aliases"),
     ] {
         repo.write("input.yaml", &text);
@@ -173,8 +227,17 @@ fn each_limit_is_refused_by_name_under_a_cap_on_memory() {
 #[test]
 fn one_unreadable_file_does_not_stop_the_rest() {
     let repo = Sandbox::example();
-    repo.write(".planning/phases/134-validation/134-02-SUMMARY.md", vec![b'x'; 17 << 20]);
-    repo.gsd("resume").says("CONTRADICTION").says("134-02-SUMMARY.md: larger than the limit");
-    repo.run("gsd check").exits(1).says("2 errors").says("16 MiB");
-    repo.run("gsd check .planning/phases/134-validation/134-02-SUMMARY.md").exits(2);
+    repo.write(
+        ".planning/phases/134-validation/134-02-SUMMARY.md",
+        vec![b'x'; 17 << 20],
+    );
+    repo.gsd("resume")
+        .says("CONTRADICTION")
+        .says("134-02-SUMMARY.md: larger than the limit");
+    repo.run("gsd check")
+        .exits(1)
+        .says("2 errors")
+        .says("16 MiB");
+    repo.run("gsd check .planning/phases/134-validation/134-02-SUMMARY.md")
+        .exits(2);
 }

@@ -5,7 +5,11 @@ use crate::support::*;
 const BARE: &str = "# where I stopped\npaused_at: 2026-03-04 14:00\nin_flight:\n  - status: BLOCKED # by legal\n    item: Sign the contract\n    ticket: 1.10\n  - status: someday\n    item: Learn Zig\nteam: {lead: no}\n";
 
 fn utf16(text: &str) -> Vec<u8> {
-    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    [0xfeff]
+        .into_iter()
+        .chain(text.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 #[test]
@@ -28,7 +32,12 @@ fn bare_yaml_reads_the_same_however_it_is_saved() {
         report.shows("Sign the contract", "blocking", "BLOCKED");
         report.shows("Learn Zig", "next", "Unknown status: someday");
         assert_eq!(report.0["paused_at"], "2026-03-04T14:00:00Z");
-        assert!(report.0["warnings"][0].as_str().unwrap().contains("unknown status `someday`"));
+        assert!(
+            report.0["warnings"][0]
+                .as_str()
+                .unwrap()
+                .contains("unknown status `someday`")
+        );
     }
 }
 
@@ -40,7 +49,8 @@ fn unknown_keys_sections_and_comments_survive_a_rewrite() {
         format!("---\n{BARE}---\n## Contacts\n\nAsk in the channel.\n")
             .replace("ticket:", "since: 01/02/2026\n    ticket:"),
     );
-    repo.gsd("pause --decision Go").says("HANDOFF.md:7: `01/02/2026` is not a time");
+    repo.gsd("pause --decision Go")
+        .says("HANDOFF.md:7: `01/02/2026` is not a time");
     repo.gsd("pause");
     for kept in [
         "# where I stopped",
@@ -51,16 +61,23 @@ fn unknown_keys_sections_and_comments_survive_a_rewrite() {
         "01/02/2026",
         "## Contacts\n\nAsk in the channel.",
     ] {
-        assert!(repo.read(HANDOFF).contains(kept), "{kept} in {}", repo.read(HANDOFF));
+        assert!(
+            repo.read(HANDOFF).contains(kept),
+            "{kept} in {}",
+            repo.read(HANDOFF)
+        );
     }
 }
 
 #[test]
 fn free_prose_is_kept_whole() {
     let repo = Sandbox::new();
-    let lines: String = (0..200).map(|n| format!("Line {n}: still true.\n")).collect();
-    let prose =
-        format!("# Notes\n\n---\n\n## Goal\n\nThe old goal.\n\n## Details\n\n```yaml\nin_flight: [x]\n```\n{lines}");
+    let lines: String = (0..200)
+        .map(|n| format!("Line {n}: still true.\n"))
+        .collect();
+    let prose = format!(
+        "# Notes\n\n---\n\n## Goal\n\nThe old goal.\n\n## Details\n\n```yaml\nin_flight: [x]\n```\n{lines}"
+    );
     repo.write(HANDOFF, &prose);
     repo.gsd("pause --blocking Wait --goal 'The new goal'");
     let shown = repo.gsd("resume").says("The new goal").stdout;
@@ -107,17 +124,26 @@ fn a_damaged_file_is_named_and_kept_and_the_last_good_copy_shown() {
     let good = repo.read(HANDOFF);
     let cut_short = good[..good.find("Keep me").unwrap() + 4].to_owned();
     let not_text = [good.as_bytes(), b"caf\xe9\n"].concat();
-    for damaged in [good.replace("item: Keep me", "item: [Keep me").into_bytes(), cut_short.into_bytes(), not_text] {
+    for damaged in [
+        good.replace("item: Keep me", "item: [Keep me").into_bytes(),
+        cut_short.into_bytes(),
+        not_text,
+    ] {
         repo.write(HANDOFF, &damaged);
         let report = repo.resume();
-        assert!(report.rows()[0]["status"] == "DAMAGED" && report.rows()[0]["evidence"][0]["line"].is_u64());
+        assert!(
+            report.rows()[0]["status"] == "DAMAGED"
+                && report.rows()[0]["evidence"][0]["line"].is_u64()
+        );
         report.shows("Keep me", "blocking", "BLOCKED");
         repo.gsd("pause");
         let kept = files_under(&repo.path(".planning/handoffs"))
             .into_iter()
             .find(|file| std::fs::read(file).unwrap() == damaged)
             .unwrap();
-        repo.resume().is_calm().shows(kept.file_name().unwrap().to_str().unwrap(), "blocking", "");
+        repo.resume()
+            .is_calm()
+            .shows(kept.file_name().unwrap().to_str().unwrap(), "blocking", "");
     }
 }
 
@@ -128,17 +154,23 @@ fn both_sides_of_a_merge_conflict_are_united() {
         let shared = repo.add("blocking Shared");
         repo.gsd("pause --commit");
         repo.git("switch -qc side");
-        repo.gsd(&format!("pause --commit --next Theirs --decision 'Their choice' --done {shared}"));
+        repo.gsd(&format!(
+            "pause --commit --next Theirs --decision 'Their choice' --done {shared}"
+        ));
         repo.git("switch -q main");
         repo.gsd("pause --commit --deferred Ours --decision 'Our choice'");
-        repo.run(&format!("git -c merge.conflictStyle={style} merge side")).exits(1);
+        repo.run(&format!("git -c merge.conflictStyle={style} merge side"))
+            .exits(1);
         let report = repo.resume();
         report.shows("merge is unfinished", "blocking", "");
         report.shows("Shared", "done", "");
         assert!(report.is_calm().has("Ours") && report.has("Theirs"));
         repo.add("next Another");
         let text = repo.read(HANDOFF);
-        assert!(!text.contains("<<<<") && text.contains("Their choice") && text.contains("Our choice"), "{text}");
+        assert!(
+            !text.contains("<<<<") && text.contains("Their choice") && text.contains("Our choice"),
+            "{text}"
+        );
     }
 }
 
@@ -158,8 +190,19 @@ fn what_version_1_wrote_opens_whole() {
         report.shows("Fix the parser", "done", "Unverified");
         report.shows("Try gRPC", "done", "Dropped (too heavy)");
         assert_eq!(report.0["warnings"], serde_json::json!([]));
-        assert!(report.0["notes"].as_str().unwrap().contains("- Keep SQLite"));
+        assert!(
+            report.0["notes"]
+                .as_str()
+                .unwrap()
+                .contains("- Keep SQLite")
+        );
         repo.add("next Another");
     }
-    assert_eq!(repo.gsd("log --format json").json()["pauses"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        repo.gsd("log --format json").json()["pauses"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
 }

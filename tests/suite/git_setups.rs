@@ -6,7 +6,8 @@ fn whole_story(repo: &Sandbox) {
     let fix = repo.commit_file("src/fix.txt", "fixed\n", "Fix the dropdown");
     repo.add("done Fix --commit HEAD");
     repo.write("src/fix.txt", "fixed\nand more\n");
-    repo.gsd("pause --uncommitted Work --commit").omits("warning");
+    repo.gsd("pause --uncommitted Work --commit")
+        .omits("warning");
     assert_eq!(repo.resume().ranks(), ["uncommitted", "done"]);
     repo.resume().shows("Work", "uncommitted", "(1 file)");
     repo.git("reset -q --hard");
@@ -40,7 +41,10 @@ fn sparse_and_shallow_clones() {
     let clone = origin.cloned("--depth 1 --sparse");
     clone.git("sparse-checkout set --sparse-index src .planning");
     whole_story(&clone);
-    clone.add(&format!("done Old --commit {}", origin.git("rev-parse HEAD~")));
+    clone.add(&format!(
+        "done Old --commit {}",
+        origin.git("rev-parse HEAD~")
+    ));
     clone.resume().shows("Old", "done", "Unverified");
 }
 
@@ -85,8 +89,13 @@ fn with_no_git_on_path_the_handoff_works_and_says_what_is_unchecked() {
     let repo = Sandbox::new();
     repo.write("app.txt", "edited");
     repo.gsd("pause --uncommitted Work");
-    repo.run("PATH=/nowhere gsd pause --blocking Wait").exits(0).says("unchecked");
-    repo.run("PATH=/nowhere gsd resume --strict").exits(0).says("Wait").says("Unverified (no git)");
+    repo.run("PATH=/nowhere gsd pause --blocking Wait")
+        .exits(0)
+        .says("unchecked");
+    repo.run("PATH=/nowhere gsd resume --strict")
+        .exits(0)
+        .says("Wait")
+        .says("Unverified (no git)");
     repo.run("PATH=/nowhere gsd drift").says("? ? ?");
 }
 
@@ -95,14 +104,24 @@ fn with_no_git_on_path_the_handoff_works_and_says_what_is_unchecked() {
 fn file_names_that_are_not_utf8_or_look_like_options() {
     use std::os::unix::ffi::OsStrExt;
     let repo = Sandbox::new();
-    let names: [&[u8]; 5] = [b"caf\xe9.txt", b"\"quoted\\x41\"", b"line\nbreak", b"--force", b":(glob)*"];
+    let names: [&[u8]; 5] = [
+        b"caf\xe9.txt",
+        b"\"quoted\\x41\"",
+        b"line\nbreak",
+        b"--force",
+        b":(glob)*",
+    ];
     let path = |name: &[u8]| repo.root.join(std::ffi::OsStr::from_bytes(name));
-    names.iter().for_each(|name| std::fs::write(path(name), name).unwrap());
+    names
+        .iter()
+        .for_each(|name| std::fs::write(path(name), name).unwrap());
     repo.gsd("pause --uncommitted Work --commit");
     repo.resume().shows("Work", "uncommitted", "5 files");
     repo.git("clean -qf");
     repo.gsd("recover");
-    names.iter().for_each(|name| assert_eq!(std::fs::read(path(name)).unwrap(), *name));
+    names
+        .iter()
+        .for_each(|name| assert_eq!(std::fs::read(path(name)).unwrap(), *name));
     repo.commit("Keep");
     repo.resume().shows("Work", "done", "commit");
 }

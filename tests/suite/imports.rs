@@ -22,15 +22,26 @@ fn a_live_json_handoff_is_taken_in_once_and_never_changed() {
     repo.commit("Plan");
     repo.write("app.txt", "edited");
     let report = repo.resume();
-    assert_eq!(report.shows("API key", "blocking", "BLOCKED")["context"], "workaround: Use the mock");
+    assert_eq!(
+        report.shows("API key", "blocking", "BLOCKED")["context"],
+        "workaround: Use the mock"
+    );
     report.shows("Renew the certificate", "blocking", "human");
     report.shows("uncommitted at upstream", "uncommitted", "1 file");
     assert!(!report.has("The build was red"));
     repo.gsd(&format!("done {}", report.id("API key")));
     (0..2).for_each(|_| drop(repo.gsd("pause")));
     assert_eq!(repo.read(".planning/HANDOFF.json"), JSON);
-    repo.replace(".planning/HANDOFF.json", "Write the tests", "Write more tests");
-    repo.gsd("resume").says("Keep SQLite").says("Start with the fixtures").says("Write more tests").omits("API key");
+    repo.replace(
+        ".planning/HANDOFF.json",
+        "Write the tests",
+        "Write more tests",
+    );
+    repo.gsd("resume")
+        .says("Keep SQLite")
+        .says("Start with the fixtures")
+        .says("Write more tests")
+        .omits("API key");
 }
 
 #[test]
@@ -64,5 +75,7 @@ fn a_continue_here_file_is_found_and_named_wherever_it_was_written() {
 fn an_unreadable_one_is_a_warning() {
     let repo = Sandbox::without_git();
     repo.write(".planning/HANDOFF.json", "{\"blockers\": [");
-    repo.gsd("pause --next Step").says("HANDOFF.json:").says("not read");
+    repo.gsd("pause --next Step")
+        .says("HANDOFF.json:")
+        .says("not read");
 }

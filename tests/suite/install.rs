@@ -12,24 +12,54 @@ fn settings(repo: &Sandbox) -> Value {
 #[test]
 fn every_agent_installs_once_and_uninstalls_without_a_trace() {
     for (agent, in_project, in_home) in [
-        ("claude", ".claude/skills/handoff-pause-work/SKILL.md", ".claude/skills/handoff-pause-work/SKILL.md"),
-        ("codex", ".agents/skills/handoff-pause-work/SKILL.md", ".codex/hooks.json"),
-        ("gemini", ".gemini/commands/gsd/pause-work.toml", ".gemini/settings.json"),
-        ("opencode", ".opencode/commands/handoff-pause-work.md", ".config/opencode/commands/handoff-add.md"),
-        ("cursor", ".cursor/commands/handoff-pause-work.md", ".cursor/commands/handoff-check.md"),
+        (
+            "claude",
+            ".claude/skills/handoff-pause-work/SKILL.md",
+            ".claude/skills/handoff-pause-work/SKILL.md",
+        ),
+        (
+            "codex",
+            ".agents/skills/handoff-pause-work/SKILL.md",
+            ".codex/hooks.json",
+        ),
+        (
+            "gemini",
+            ".gemini/commands/gsd/pause-work.toml",
+            ".gemini/settings.json",
+        ),
+        (
+            "opencode",
+            ".opencode/commands/handoff-pause-work.md",
+            ".config/opencode/commands/handoff-add.md",
+        ),
+        (
+            "cursor",
+            ".cursor/commands/handoff-pause-work.md",
+            ".cursor/commands/handoff-check.md",
+        ),
     ] {
         let repo = Sandbox::new();
-        repo.gsd(&format!("install {agent} --dry-run")).says("would create");
+        repo.gsd(&format!("install {agent} --dry-run"))
+            .says("would create");
         assert_eq!(repo.git("status --porcelain"), "");
-        for (scope, file) in [("", repo.path(in_project)), ("--global", repo.home.join(in_home))] {
+        for (scope, file) in [
+            ("", repo.path(in_project)),
+            ("--global", repo.home.join(in_home)),
+        ] {
             repo.gsd(&format!("install {agent} {scope} {EVERYTHING}"));
             assert!(file.exists(), "{file:?}");
-            repo.gsd(&format!("install {agent} {scope}")).says("Nothing to change");
+            repo.gsd(&format!("install {agent} {scope}"))
+                .says("Nothing to change");
             repo.gsd("doctor").says("commands;");
             repo.gsd(&format!("uninstall {agent} {scope}"));
         }
         assert_eq!(std::fs::read_dir(&repo.root).unwrap().count(), 2);
-        assert_eq!(files_under(&repo.home).len(), 1, "{:?}", files_under(&repo.home));
+        assert_eq!(
+            files_under(&repo.home).len(),
+            1,
+            "{:?}",
+            files_under(&repo.home)
+        );
     }
 }
 
@@ -54,16 +84,34 @@ fn uninstall_keeps_what_was_added_since() {
     repo.replace(SETTINGS, "1.10", "2.20");
     repo.gsd("install claude --auto");
     repo.gsd("uninstall claude");
-    assert_eq!(settings(&repo), serde_json::from_str::<Value>(&THEIRS.replace("1.10", "2.20")).unwrap());
+    assert_eq!(
+        settings(&repo),
+        serde_json::from_str::<Value>(&THEIRS.replace("1.10", "2.20")).unwrap()
+    );
 }
 
 #[test]
 fn settings_that_do_not_parse_are_refused_before_anything_is_written() {
-    for broken in ["{\n// mine\n\"a\": 1}", "{\"a\": 1,}", "[]", "{\"hooks\": []}", "{\"hooks\": {\"Stop\": 1}}"] {
+    for broken in [
+        "{\n// mine\n\"a\": 1}",
+        "{\"a\": 1,}",
+        "[]",
+        "{\"hooks\": []}",
+        "{\"hooks\": {\"Stop\": 1}}",
+    ] {
         let repo = Sandbox::new();
         repo.write(SETTINGS, broken);
-        repo.run("gsd install cursor claude").exits(2).says("settings.json").says("help:");
-        assert_eq!((repo.read(SETTINGS).as_str(), repo.git("status --porcelain -uall").lines().count()), (broken, 1));
+        repo.run("gsd install cursor claude")
+            .exits(2)
+            .says("settings.json")
+            .says("help:");
+        assert_eq!(
+            (
+                repo.read(SETTINGS).as_str(),
+                repo.git("status --porcelain -uall").lines().count()
+            ),
+            (broken, 1)
+        );
         repo.gsd("install claude --no-hooks");
         assert_eq!(repo.read(SETTINGS), broken);
     }
@@ -73,7 +121,12 @@ fn settings_that_do_not_parse_are_refused_before_anything_is_written() {
 fn only_the_quiet_hooks_come_unasked() {
     let repo = Sandbox::new();
     repo.gsd("install claude");
-    let events: Vec<String> = settings(&repo)["hooks"].as_object().unwrap().keys().cloned().collect();
+    let events: Vec<String> = settings(&repo)["hooks"]
+        .as_object()
+        .unwrap()
+        .keys()
+        .cloned()
+        .collect();
     assert_eq!(events, ["SessionStart", "SessionEnd", "PreCompact", "Stop"]);
     assert!(settings(&repo)["statusLine"].is_null() && !repo.path(".planning").exists());
 }
@@ -85,9 +138,15 @@ fn an_existing_status_line_keeps_showing() {
         let repo = Sandbox::new();
         repo.write(place, THEIRS);
         repo.gsd("install claude --statusline");
-        let command = settings(&repo)["statusLine"]["command"].as_str().unwrap().to_owned();
-        Run::of(repo.command("sh").args(["-c", &command]), json!({"cwd": repo.root}).to_string().as_bytes())
-            .says("it's mine │ gsd");
+        let command = settings(&repo)["statusLine"]["command"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        Run::of(
+            repo.command("sh").args(["-c", &command]),
+            json!({"cwd": repo.root}).to_string().as_bytes(),
+        )
+        .says("it's mine │ gsd");
     }
 }
 
@@ -100,7 +159,10 @@ fn doctor_names_each_fault_and_its_mend() {
     repo.script("../home/bin/gsd", "#!/bin/sh\n");
     repo.write(".planning/gsd.toml", "oops = 1");
     repo.write(".git/gsd/drafts", "a file in the folder's place");
-    repo.append_to_transcript("a", &[json!({"type": "user", "message": {"content": "Do it"}})]);
+    repo.append_to_transcript(
+        "a",
+        &[json!({"type": "user", "message": {"content": "Do it"}})],
+    );
     repo.hook("session-end", "a", json!({})).printed_nothing();
     repo.run("gsd doctor")
         .exits(1)

@@ -31,6 +31,9 @@ mod view;
 fn every_test_file_is_part_of_the_suite() {
     for file in support::files_under(&support::source("tests/suite")) {
         let name = file.file_stem().unwrap().to_str().unwrap();
-        assert!(name == "main" || include_str!("main.rs").contains(&format!("mod {name};")), "{name}");
+        assert!(
+            name == "main" || include_str!("main.rs").contains(&format!("mod {name};")),
+            "{name}"
+        );
     }
 }

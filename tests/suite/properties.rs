@@ -72,7 +72,9 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 }
 
 fn any_text(random: &mut Rng) -> String {
-    (0..random.usize(1..7)).map(|_| *random.choice(PIECES).unwrap()).collect()
+    (0..random.usize(1..7))
+        .map(|_| *random.choice(PIECES).unwrap())
+        .collect()
 }
 
 #[test]
@@ -85,11 +87,19 @@ fn any_text_survives_a_write_and_a_read() {
             .filter(|text| !text.trim().is_empty())
             .map(|text| (squeezed(&text), text))
             .collect();
-        let items: Vec<_> =
-            texts.values().map(|text| json!({"status": "next", "item": text, "context": text})).collect();
-        let prose: Vec<String> = (0..9).map(|n| format!("{}marker{n}", any_text(&mut random))).collect();
+        let items: Vec<_> = texts
+            .values()
+            .map(|text| json!({"status": "next", "item": text, "context": text}))
+            .collect();
+        let prose: Vec<String> = (0..9)
+            .map(|n| format!("{}marker{n}", any_text(&mut random)))
+            .collect();
         let input = json!({"session_note": prose[0], "in_flight": items, "goal": prose[1], "decisions": prose[2..8], "last_request": prose[8]});
-        repo.run_with("gsd pause --from -", input.to_string().replace('\u{7f}', "\\u007f")).exits(0);
+        repo.run_with(
+            "gsd pause --from -",
+            input.to_string().replace('\u{7f}', "\\u007f"),
+        )
+        .exits(0);
         repo.gsd("pause --decision Last");
         let report = repo.resume();
         assert_eq!(
@@ -106,7 +116,8 @@ fn any_text_survives_a_write_and_a_read() {
         }
         let notes = report.0["notes"].as_str().unwrap();
         assert!(
-            (1..9).all(|n| notes.contains(&format!("marker{n}"))) && notes.matches("\n## ").count() == 3,
+            (1..9).all(|n| notes.contains(&format!("marker{n}")))
+                && notes.matches("\n## ").count() == 3,
             "seed {seed}: {notes}"
         );
     }
@@ -125,30 +136,47 @@ fn no_open_item_disappears_without_a_row() {
             let action = random.u8(..12);
             story.push((action, chosen.clone()));
             match (action, chosen) {
-                (0 | 1, _) => open[branch]
-                    .extend([repo
-                        .add(&format!("{} 'item {step}'", random.choice(["blocking", "next", "deferred"]).unwrap()))]),
+                (0 | 1, _) => open[branch].extend([repo.add(&format!(
+                    "{} 'item {step}'",
+                    random.choice(["blocking", "next", "deferred"]).unwrap()
+                ))]),
                 (2, _) => {
                     repo.gsd(&format!("pause --next 'item {step}.' --decision d{step}"));
                     open[branch].insert(repo.resume().id(&format!("item {step}.")));
                 }
                 (3, Some(id)) => {
-                    repo.gsd(&if random.bool() { format!("done {id}") } else { format!("drop {id} --why no") });
-                    open.iter_mut().for_each(|items| items.retain(|other| *other != id));
+                    repo.gsd(&if random.bool() {
+                        format!("done {id}")
+                    } else {
+                        format!("drop {id} --why no")
+                    });
+                    open.iter_mut()
+                        .for_each(|items| items.retain(|other| *other != id));
                 }
-                (4, Some(id)) => drop(repo.gsd(&format!("edit {id} --status blocking --item 'edit {step}'"))),
+                (4, Some(id)) => {
+                    drop(repo.gsd(&format!("edit {id} --status blocking --item 'edit {step}'")))
+                }
                 (5, _) if repo.path(HANDOFF).exists() => {
                     let text = repo.read(HANDOFF);
-                    let starts: Vec<usize> = text.match_indices("  - id:").map(|(at, _)| at).collect();
+                    let starts: Vec<usize> =
+                        text.match_indices("  - id:").map(|(at, _)| at).collect();
                     let edited = match (random.u8(..3), &starts[..]) {
-                        (0, [first, second, ..]) => format!("{}{}", &text[..*first], &text[*second..]),
+                        (0, [first, second, ..]) => {
+                            format!("{}{}", &text[..*first], &text[*second..])
+                        }
                         (1, _) => text.replacen("status:", "status: [", 1),
                         _ => "# Rewritten by hand\n".into(),
                     };
                     repo.write(HANDOFF, edited);
                 }
                 (6, _) => drop(repo.commit("Work")),
-                (7, _) => drop(repo.git(random.choice(["reset -q --hard", "clean -qfd", "stash -q -u"]).unwrap())),
+                (7, _) => drop(
+                    repo.git(
+                        random
+                            .choice(["reset -q --hard", "clean -qfd", "stash -q -u"])
+                            .unwrap(),
+                    ),
+                ),
                 (8 | 9, _) => {
                     repo.gsd("pause");
                     repo.commit("Leave");
@@ -157,7 +185,10 @@ fn no_open_item_disappears_without_a_row() {
                 }
                 (10, _) => {
                     repo.commit("Before the merge");
-                    repo.run(&format!("git merge -q --no-edit {}", ["side", "main"][branch]));
+                    repo.run(&format!(
+                        "git merge -q --no-edit {}",
+                        ["side", "main"][branch]
+                    ));
                     // Committed as git left it, markers and all.
                     repo.commit("Merge");
                     repo.gsd("pause");
@@ -210,9 +241,13 @@ fn no_reader_panics_on_damaged_text() {
     ] {
         repo.write(&format!(".planning/{path}"), text);
     }
-    let originals: Vec<_> =
-        files_under(&repo.path(".planning")).into_iter().map(|file| (std::fs::read(&file).unwrap(), file)).collect();
-    let payload = json!({"session_id": "a", "transcript_path": repo.path(".planning/session.jsonl")}).to_string();
+    let originals: Vec<_> = files_under(&repo.path(".planning"))
+        .into_iter()
+        .map(|file| (std::fs::read(&file).unwrap(), file))
+        .collect();
+    let payload =
+        json!({"session_id": "a", "transcript_path": repo.path(".planning/session.jsonl")})
+            .to_string();
     for seed in seeds(80) {
         let mut random = Rng::with_seed(seed);
         for (original, file) in &originals {
@@ -222,7 +257,11 @@ fn no_reader_panics_on_damaged_text() {
                 let end = (at + random.choice([0, 0, 1, 5, 60]).unwrap()).min(bytes.len());
                 bytes.splice(at..end, any_text(&mut random).bytes());
             }
-            bytes.truncate(if random.u8(..5) == 0 { random.usize(..=bytes.len()) } else { bytes.len() });
+            bytes.truncate(if random.u8(..5) == 0 {
+                random.usize(..=bytes.len())
+            } else {
+                bytes.len()
+            });
             std::fs::write(file, bytes).unwrap();
         }
         for line in [
@@ -234,7 +273,11 @@ fn no_reader_panics_on_damaged_text() {
             "hook pre-tool-use",
         ] {
             let run = repo.run_with(&format!("COLUMNS=50 gsd {line}"), &payload);
-            assert!((0..=2).contains(&run.code), "seed {seed}, {line}: {}", run.stderr);
+            assert!(
+                (0..=2).contains(&run.code),
+                "seed {seed}, {line}: {}",
+                run.stderr
+            );
         }
     }
     repo.run("gsd doctor").omits("a bug in gsd");

@@ -28,7 +28,13 @@ fn the_interview_starts_with_the_open_items() {
     say("need a person", "y");
     say("Blocking", "\r");
     say("What are these changes", "The edit\r");
-    for question in ["Next", "Deferred", "Still running", "Decided", "Tried and failed"] {
+    for question in [
+        "Next",
+        "Deferred",
+        "Still running",
+        "Decided",
+        "Tried and failed",
+    ] {
         say(question, "\r");
     }
     terminal.exp_string("Paused: 3 open items").unwrap();
@@ -54,7 +60,10 @@ fn an_interrupted_interview_writes_nothing_and_gives_the_cursor_back() {
 #[test]
 fn verify_asks_about_a_strangers_command() {
     let repo = Sandbox::new();
-    repo.write(HANDOFF, "in_flight:\n- {status: done, item: Theirs, verify: touch ran}\n");
+    repo.write(
+        HANDOFF,
+        "in_flight:\n- {status: done, item: Theirs, verify: touch ran}\n",
+    );
     for (key, runs) in [("n", false), ("y", true)] {
         let mut terminal = on_terminal(&repo, "verify");
         terminal.exp_string("touch ran").unwrap();

@@ -9,11 +9,19 @@ fn results_show_in_resume_until_the_tree_changes() {
     repo.gsd("verify").says("1 of 1 command passed");
     repo.resume().shows("Good", "done", "verify passed");
     repo.add("done Later");
-    repo.run("gsd verify").exits(1).says("FAILED").says("not a git command");
-    repo.resume().fires("failed-verify", "Later", "contradiction", "VERIFY FAILED");
-    repo.run(&format!("gsd verify {good}")).exits(1).says("1 contradiction");
+    repo.run("gsd verify")
+        .exits(1)
+        .says("FAILED")
+        .says("not a git command");
+    repo.resume()
+        .fires("failed-verify", "Later", "contradiction", "VERIFY FAILED");
+    repo.run(&format!("gsd verify {good}"))
+        .exits(1)
+        .says("1 contradiction");
     repo.write("app.txt", "edited");
-    repo.resume().is_calm().shows("Good", "done", "tree changed since");
+    repo.resume()
+        .is_calm()
+        .shows("Good", "done", "tree changed since");
 }
 
 #[test]
@@ -30,7 +38,12 @@ fn a_command_that_came_with_a_clone_runs_only_once_approved() {
         .exits(0);
     clone.resume();
     clone.hook("session-start", "a", serde_json::json!({}));
-    clone.run("gsd verify").exits(1).says("NOT RUN").says("git tag ran").says("--yes");
+    clone
+        .run("gsd verify")
+        .exits(1)
+        .says("NOT RUN")
+        .says("git tag ran")
+        .says("--yes");
     assert_eq!(clone.git("tag"), "");
     clone.gsd("verify --yes");
     assert_eq!(clone.git("tag -d ran").lines().count(), 1);
@@ -45,5 +58,8 @@ fn a_command_is_ended_at_its_time_limit() {
     let repo = Sandbox::new();
     repo.write(".planning/gsd.toml", "[verify]\ntimeout_seconds = 0\n");
     repo.add("done Slow --verify 'sleep 600'");
-    assert_eq!(repo.run("gsd verify --format json").exits(1).json()["results"][0]["outcome"], "timed_out");
+    assert_eq!(
+        repo.run("gsd verify --format json").exits(1).json()["results"][0]["outcome"],
+        "timed_out"
+    );
 }

@@ -16,7 +16,9 @@ pub fn source(path: &str) -> PathBuf {
 
 /// Other people's data, which is not part of the repository.
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let found = std::env::var_os("GSD_TEST_DATA").map_or(source("../shared"), PathBuf::from).join(path);
+    let found = std::env::var_os("GSD_TEST_DATA")
+        .map_or(source("../shared"), PathBuf::from)
+        .join(path);
     if !found.exists() {
         eprintln!("skipped: no {path} in the folder named by GSD_TEST_DATA");
     }
@@ -24,8 +26,14 @@ pub fn shared(path: &str) -> Option<PathBuf> {
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.into_path())
+        .collect()
 }
 
 #[derive(Debug)]
@@ -37,14 +45,23 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output().unwrap()
         });
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]
@@ -77,7 +94,10 @@ impl Run {
 
     #[track_caller]
     pub fn printed_nothing(self) {
-        assert_eq!((self.code, self.stdout.as_str(), self.stderr.as_str()), (0, "", ""));
+        assert_eq!(
+            (self.code, self.stdout.as_str(), self.stderr.as_str()),
+            (0, "", "")
+        );
     }
 
     #[track_caller]
@@ -94,17 +114,26 @@ impl Report {
     }
 
     pub fn ranks(&self) -> Vec<&str> {
-        self.rows().iter().map(|row| row["priority"].as_str().unwrap()).collect()
+        self.rows()
+            .iter()
+            .map(|row| row["priority"].as_str().unwrap())
+            .collect()
     }
 
     pub fn has(&self, text: &str) -> bool {
-        self.rows().iter().any(|row| row["item"].as_str().unwrap().contains(text))
+        self.rows()
+            .iter()
+            .any(|row| row["item"].as_str().unwrap().contains(text))
     }
 
     /// The one row whose item holds this text.
     #[track_caller]
     pub fn row(&self, text: &str) -> &Value {
-        let rows: Vec<_> = self.rows().iter().filter(|row| row["item"].as_str().unwrap().contains(text)).collect();
+        let rows: Vec<_> = self
+            .rows()
+            .iter()
+            .filter(|row| row["item"].as_str().unwrap().contains(text))
+            .collect();
         assert_eq!(rows.len(), 1, "rows with `{text}` in {:#}", self.0["rows"]);
         rows[0]
     }
@@ -117,7 +146,10 @@ impl Report {
     #[track_caller]
     pub fn shows(&self, text: &str, priority: &str, status: &str) -> &Value {
         let row = self.row(text);
-        assert!(row["priority"] == priority && row["status"].as_str().unwrap().contains(status), "{row:#}");
+        assert!(
+            row["priority"] == priority && row["status"].as_str().unwrap().contains(status),
+            "{row:#}"
+        );
         row
     }
 
@@ -125,12 +157,19 @@ impl Report {
     #[track_caller]
     pub fn fires(&self, rule: &str, text: &str, priority: &str, status: &str) {
         let row = self.shows(text, priority, status);
-        assert!(row["rule"] == rule && row["evidence"][0].is_object() && row["action"].is_string(), "{row:#}");
+        assert!(
+            row["rule"] == rule && row["evidence"][0].is_object() && row["action"].is_string(),
+            "{row:#}"
+        );
     }
 
     #[track_caller]
     pub fn is_calm(&self) -> &Self {
-        assert!(!self.ranks().contains(&"contradiction"), "{:#}", self.0["rows"]);
+        assert!(
+            !self.ranks().contains(&"contradiction"),
+            "{:#}",
+            self.0["rows"]
+        );
         self
     }
 }
@@ -145,7 +184,11 @@ impl Sandbox {
     pub fn without_git() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let base = dunce::canonicalize(scratch.path()).unwrap();
-        let sandbox = Self { root: base.join("project"), home: base.join("home"), scratch: scratch.into() };
+        let sandbox = Self {
+            root: base.join("project"),
+            home: base.join("home"),
+            scratch: scratch.into(),
+        };
         fs::create_dir_all(&sandbox.root).unwrap();
         sandbox.write("../home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n");
         sandbox
@@ -199,7 +242,12 @@ impl Sandbox {
     pub fn script(&self, path: &str, content: &str) {
         // Written by a child, because a file that any thread of ours holds open for writing cannot be run.
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        Run::of(self.command("sh").args(["-c", "cat > \"$0\" && chmod +x \"$0\"", path]), content.as_bytes()).exits(0);
+        Run::of(
+            self.command("sh")
+                .args(["-c", "cat > \"$0\" && chmod +x \"$0\"", path]),
+            content.as_bytes(),
+        )
+        .exits(0);
     }
 
     #[track_caller]
@@ -209,7 +257,11 @@ impl Sandbox {
 
     #[track_caller]
     pub fn replace(&self, path: &str, old: &str, new: &str) {
-        assert!(self.read(path).contains(old), "no `{old}` in {}", self.read(path));
+        assert!(
+            self.read(path).contains(old),
+            "no `{old}` in {}",
+            self.read(path)
+        );
         self.write(path, self.read(path).replace(old, new));
     }
 
@@ -219,17 +271,25 @@ impl Sandbox {
 
     pub fn copy_in(&self, folder: &Path, to: &str) {
         for file in files_under(folder) {
-            self.write(&format!("{to}/{}", file.strip_prefix(folder).unwrap().display()), fs::read(&file).unwrap());
+            self.write(
+                &format!("{to}/{}", file.strip_prefix(folder).unwrap().display()),
+                fs::read(&file).unwrap(),
+            );
         }
     }
 
     pub fn environment(&self) -> Vec<(String, std::ffi::OsString)> {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let folders = [self.home.join("bin"), Path::new(GSD).parent().unwrap().into()]
-            .into_iter()
-            .chain(std::env::split_paths(&inherited));
-        let mut variables =
-            vec![("PATH".into(), std::env::join_paths(folders).unwrap()), ("GIT_CONFIG_NOSYSTEM".into(), "1".into())];
+        let folders = [
+            self.home.join("bin"),
+            Path::new(GSD).parent().unwrap().into(),
+        ]
+        .into_iter()
+        .chain(std::env::split_paths(&inherited));
+        let mut variables = vec![
+            ("PATH".into(), std::env::join_paths(folders).unwrap()),
+            ("GIT_CONFIG_NOSYSTEM".into(), "1".into()),
+        ];
         let places = [
             ("HOME", ""),
             ("USERPROFILE", ""),
@@ -238,17 +298,26 @@ impl Sandbox {
             ("TMPDIR", ""),
             ("TEMP", ""),
         ];
-        variables
-            .extend(places.map(|(name, folder)| (name.into(), self.home.join(folder).components().as_path().into())));
+        variables.extend(places.map(|(name, folder)| {
+            (
+                name.into(),
+                self.home.join(folder).components().as_path().into(),
+            )
+        }));
         variables.extend(
-            ["SYSTEMROOT", "PATHEXT"].iter().filter_map(|name| Some((name.to_string(), std::env::var_os(name)?))),
+            ["SYSTEMROOT", "PATHEXT"]
+                .iter()
+                .filter_map(|name| Some((name.to_string(), std::env::var_os(name)?))),
         );
         variables
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().envs(self.environment());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(self.environment());
         command
     }
 
@@ -260,10 +329,13 @@ impl Sandbox {
     /// Leading `NAME=value` words set the environment.
     pub fn run_with(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
         let words = shlex::split(line).unwrap();
-        let (variables, words) = words.split_at(words.iter().take_while(|word| word.contains('=')).count());
+        let (variables, words) =
+            words.split_at(words.iter().take_while(|word| word.contains('=')).count());
         let mut command = self.command(if words[0] == "gsd" { GSD } else { &words[0] });
         Run::of(
-            command.args(&words[1..]).envs(variables.iter().filter_map(|pair| pair.split_once('='))),
+            command
+                .args(&words[1..])
+                .envs(variables.iter().filter_map(|pair| pair.split_once('='))),
             input.as_ref(),
         )
     }
@@ -275,7 +347,11 @@ impl Sandbox {
 
     #[track_caller]
     pub fn git(&self, line: &str) -> String {
-        self.run(&format!("git {line}")).exits(0).stdout.trim_end().to_owned()
+        self.run(&format!("git {line}"))
+            .exits(0)
+            .stdout
+            .trim_end()
+            .to_owned()
     }
 
     #[track_caller]
@@ -307,15 +383,24 @@ impl Sandbox {
         let id = folder.split('-').next().unwrap();
         for (index, status) in statuses.iter().enumerate() {
             let stem = format!(".planning/phases/{folder}/{id}-0{}", index + 1);
-            self.write(&format!("{stem}-PLAN.md"), "---\ndepends_on: []\n---\n<objective>\nBuild it.\n</objective>\n");
+            self.write(
+                &format!("{stem}-PLAN.md"),
+                "---\ndepends_on: []\n---\n<objective>\nBuild it.\n</objective>\n",
+            );
             if !status.is_empty() {
-                self.write(&format!("{stem}-SUMMARY.md"), format!("---\nstatus: {status}\n---\n# Summary\n"));
+                self.write(
+                    &format!("{stem}-SUMMARY.md"),
+                    format!("---\nstatus: {status}\n---\n# Summary\n"),
+                );
             }
         }
     }
 
     pub fn state(&self, phase: &str, rest: &str) {
-        self.write(".planning/STATE.md", format!("# State\n\n## Current Position\n\nPhase: {phase}\n{rest}\n"));
+        self.write(
+            ".planning/STATE.md",
+            format!("# State\n\n## Current Position\n\nPhase: {phase}\n{rest}\n"),
+        );
     }
 
     /// Calls a hook as Claude Code would, with `fields` added to the payload.
@@ -324,14 +409,20 @@ impl Sandbox {
         fields["session_id"] = session.into();
         fields["cwd"] = self.root.to_str().into();
         fields["transcript_path"] = self.home.join(format!("{session}.jsonl")).to_str().into();
-        let run = self.run_with(&format!("gsd hook {event}"), fields.to_string()).exits(0);
+        let run = self
+            .run_with(&format!("gsd hook {event}"), fields.to_string())
+            .exits(0);
         assert_eq!(run.stderr, "");
         run
     }
 
     pub fn append_to_transcript(&self, session: &str, rows: &[Value]) {
-        let mut file =
-            fs::File::options().create(true).append(true).open(self.home.join(format!("{session}.jsonl"))).unwrap();
-        rows.iter().for_each(|row| file.write_all(format!("{row}\n").as_bytes()).unwrap());
+        let mut file = fs::File::options()
+            .create(true)
+            .append(true)
+            .open(self.home.join(format!("{session}.jsonl")))
+            .unwrap();
+        rows.iter()
+            .for_each(|row| file.write_all(format!("{row}\n").as_bytes()).unwrap());
     }
 }
