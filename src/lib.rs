@@ -1,30 +1,25 @@
 //! The `gsd` program: a handoff for work with coding agents, checked against git and the project.
 //!
 //! The command line is the interface that stays stable, so the library exports only [`run`].
+//! ARCHITECTURE.md says what each module is for, and which may import which.
 
 mod agents;
+mod base;
 mod cli;
-mod drift;
-mod error;
 mod facts;
-mod files;
+mod formats;
 mod git;
 mod handoff;
+mod hooks;
 mod install;
-mod local;
-mod markdown;
+mod memory;
+mod ops;
 mod planning;
-mod process;
 mod project;
+mod render;
 mod report;
 mod rules;
-mod secrets;
-mod settings;
 mod summary;
-mod text;
-mod time;
-mod verify;
 mod viewer;
-mod yaml;
 
 pub use cli::run;

@@ -21,7 +21,7 @@ const MAX_READ_TOKENS: u64 = 25_000;
 const OTHER_CALL_TOKENS: u64 = 2_500;
 
 #[derive(Default)]
-pub(super) struct Size {
+pub(crate) struct Size {
     /// What the last reply's usage says.
     pub measured: u64,
     /// An estimate for the tool output that came after it.
@@ -66,7 +66,7 @@ fn tokens_in(content: &Value) -> u64 {
 }
 
 /// What a call that is about to run may add.
-pub(super) fn expected_output(payload: &Payload) -> u64 {
+pub(crate) fn expected_output(payload: &Payload) -> u64 {
     let Some(file) = payload.text("/tool_input/file_path") else {
         return OTHER_CALL_TOKENS;
     };
@@ -88,7 +88,7 @@ pub(super) fn expected_output(payload: &Payload) -> u64 {
 
 /// `None` before the first reply, right after a compaction, and for a transcript of unknown form.
 /// Reads back over the last reply, to the end of the one before it.
-pub(super) fn measure(path: &Path) -> Option<Size> {
+pub(crate) fn measure(path: &Path) -> Option<Size> {
     let mut file = File::open(path).ok()?;
     let end = file.metadata().ok()?.len();
     let (mut size, mut row_end, mut start) = (Size::default(), end, end);
@@ -117,7 +117,7 @@ pub(super) fn measure(path: &Path) -> Option<Size> {
 }
 
 /// The size at the session's first reply. The hooks of its first calls may have run before that was written.
-pub(super) fn at_first_reply(path: &Path) -> Option<u64> {
+pub(crate) fn at_first_reply(path: &Path) -> Option<u64> {
     let rows = BufReader::new(File::open(path).ok()?.take(MAX_READ_BYTES))
         .split(b'\n')
         .map_while(Result::ok);

@@ -1,18 +1,13 @@
-//! `gsd` inside coding agents: what their hooks send, and what `gsd` answers.
+//! What differs between coding agents.
 
-pub(crate) mod auto;
-mod brief;
-mod context_size;
-mod digest;
-pub(crate) mod draft;
-mod hooks;
+pub(crate) mod context_size;
 pub(crate) mod hosts;
-pub(crate) mod notices;
 mod payload;
-mod reminder;
-pub(crate) mod session;
-mod transcript;
-mod watch;
+pub(crate) mod transcript;
 
-pub(crate) use hooks::{FAILURE_LOG, respond};
 pub(crate) use payload::Payload;
+
+/// The session whose shell is running this `gsd`.
+pub(crate) fn calling_session(environment: &crate::base::environment::Environment) -> Option<&str> {
+    environment.text("CLAUDE_CODE_SESSION_ID")
+}

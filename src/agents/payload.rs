@@ -9,7 +9,7 @@ pub(crate) struct Payload(Value);
 
 impl Payload {
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_str(&crate::files::decode(bytes).content)
+        serde_json::from_str(&crate::base::files::decode(bytes).content)
             .ok()
             .filter(Value::is_object)
             .map(Self)

@@ -1,8 +1,8 @@
 //! The JSONL transcripts of Claude Code, Codex and Gemini CLI as one stream of happenings.
 //! No agent declares a schema, so unknown rows are skipped.
 
-use crate::error::{Error, Result};
-use crate::time::Time;
+use crate::base::error::{Error, Result};
+use crate::base::time::Time;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
@@ -21,7 +21,7 @@ const HOST_TAGS: &[&str] = &[
     "skill",
 ];
 
-pub(super) struct ToolRun {
+pub(crate) struct ToolRun {
     pub tool: String,
     pub input: Value,
     pub output: String,
@@ -33,7 +33,7 @@ pub(super) struct ToolRun {
     pub detail: Value,
 }
 
-pub(super) enum Happening {
+pub(crate) enum Happening {
     /// Typed by a person.
     Request(String),
     Reply(String),
@@ -44,7 +44,7 @@ pub(super) enum Happening {
 }
 
 /// Whether a row is bookkeeping, told from its first bytes. Such rows are most of a transcript.
-pub(super) fn is_bookkeeping(row: &[u8]) -> bool {
+pub(crate) fn is_bookkeeping(row: &[u8]) -> bool {
     let useful = [
         "user\"",
         "assistant\"",
@@ -58,7 +58,7 @@ pub(super) fn is_bookkeeping(row: &[u8]) -> bool {
         .is_some_and(|kind| !useful.iter().any(|name| kind.starts_with(name.as_bytes())))
 }
 
-pub(super) fn read(path: &Path, mut take: impl FnMut(Happening, Time)) -> Result<()> {
+pub(crate) fn read(path: &Path, now: Time, mut take: impl FnMut(Happening, Time)) -> Result<()> {
     let mut calls = HashMap::new();
     let mut read = || -> std::io::Result<()> {
         let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
@@ -76,7 +76,7 @@ pub(super) fn read(path: &Path, mut take: impl FnMut(Happening, Time)) -> Result
                 let at = row["timestamp"]
                     .as_str()
                     .and_then(Time::parse)
-                    .unwrap_or_else(Time::now);
+                    .unwrap_or(now);
                 happenings(&row, &mut calls)
                     .into_iter()
                     .for_each(|happening| take(happening, at));

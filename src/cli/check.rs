@@ -2,12 +2,13 @@
 
 use super::Answer;
 use super::console::Console;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::planning;
 use crate::project::Project;
-use crate::report::findings::{Finding, Findings, Severity};
-use crate::settings::CheckSettings;
+use crate::render::findings::{Finding, Findings, Severity};
+use crate::summary::CheckSettings;
 use crate::summary::{Summary, is_summary_name};
-use crate::{files, planning, text};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -94,7 +95,7 @@ fn is_wanted(path: &str, with_archives: bool) -> bool {
         .rsplit('/')
         .nth(1)
         .is_some_and(|folder| folder == "research");
-    is_summary_name(text::file_name(path))
+    is_summary_name(crate::base::paths::file_name(path))
         && !is_research
         && (with_archives || !planning::is_archived(path))
 }
@@ -110,7 +111,7 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
     let given: Vec<PathBuf> = args
         .paths
         .iter()
-        .map(|path| files::resolve(&project.location.cwd.join(path)))
+        .map(|path| crate::base::paths::resolve(&project.location.cwd.join(path)))
         .collect();
     if let Some((missing, _)) = args
         .paths
@@ -118,7 +119,7 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
         .zip(&given)
         .find(|(_, path)| !path.exists())
     {
-        return Err(Error::new("there is no such file or folder")
+        return Err(Error::invalid("there is no such file or folder")
             .in_file(missing.display())
             .hint("check the path"));
     }
@@ -141,7 +142,7 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
                 Ok(entry)
                     if entry.depth() == 0
                         || is_wanted(
-                            &crate::project::relative(
+                            &crate::base::paths::relative(
                                 start.parent().unwrap_or(start),
                                 entry.path(),
                             ),
@@ -152,7 +153,7 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
                 }
                 Ok(_) => {}
                 Err(cause) => failures.push(Err(
-                    Error::new(cause.to_string()).hint("check its permissions")
+                    Error::invalid(cause.to_string()).hint("check its permissions")
                 )),
             }
         }
@@ -162,12 +163,12 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
     let (root, settings) = (&project.root, &project.settings().check);
     let check = |path: &PathBuf| {
         judge(
-            crate::project::relative(root, path),
+            crate::base::paths::relative(root, path),
             &files::read_bytes(path)?.unwrap_or_default(),
             settings,
         )
     };
-    Ok(files::map_parallel(&found, 32, check)
+    Ok(crate::base::parallel::map(&found, 32, check)
         .into_iter()
         .chain(failures)
         .collect())
@@ -175,13 +176,13 @@ fn check_files(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>
 
 fn check_staged(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding>>>> {
     let repo = project.repo.as_ref().ok_or_else(|| {
-        Error::new("--staged needs a git repository")
+        Error::invalid("--staged needs a git repository")
             .hint("leave it out to check the files on disk")
     })?;
     let limits: Vec<PathBuf> = args
         .paths
         .iter()
-        .map(|path| files::resolve(&project.location.cwd.join(path)))
+        .map(|path| crate::base::paths::resolve(&project.location.cwd.join(path)))
         .collect();
     let wanted = |path: &str| {
         let on_disk = repo.work_tree.join(path);
@@ -193,7 +194,10 @@ fn check_staged(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding
         let is_given = limits.iter().any(|limit| on_disk.starts_with(limit));
         in_planning.map_or(is_given && is_wanted(path, args.all), |inside| {
             (is_given || limits.is_empty())
-                && is_wanted(&crate::project::relative(Path::new(""), inside), args.all)
+                && is_wanted(
+                    &crate::base::paths::relative(Path::new(""), inside),
+                    args.all,
+                )
         })
     };
     let settings = &project.settings().check;
@@ -219,5 +223,13 @@ fn check_staged(args: &Args, project: &Project) -> Result<Vec<Result<Vec<Finding
         }
         Ok(findings)
     };
-    Ok(repo.staged(wanted)?.into_iter().map(check).collect())
+    Ok(repo
+        .staged(
+            project.environment().path("GIT_INDEX_FILE").as_deref(),
+            "summary",
+            wanted,
+        )?
+        .into_iter()
+        .map(check)
+        .collect())
 }

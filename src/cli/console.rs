@@ -1,9 +1,10 @@
 //! The terminal. Results go to stdout and all else to stderr; colour is decided once, here.
 
 use super::Answer;
-use crate::error::{Error, Result};
-use crate::report::table::Layout;
-use crate::{files, text};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::text;
+use crate::render::table::Layout;
 use clap::ColorChoice;
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
@@ -65,7 +66,7 @@ impl Console {
 
     pub fn json(&self, value: &impl Serialize) -> Result<Answer> {
         let json = serde_json::to_string_pretty(value)
-            .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
+            .map_err(|cause| Error::invalid(format!("cannot write JSON: {cause}")))?;
         // JSON escapes only the controls below the space; the others could steer a terminal too.
         let escape = |c: char| {
             if c >= '\u{7f}' && c.is_control() {
@@ -89,7 +90,7 @@ impl Console {
         let _ = writeln!(io::stderr(), "{}", text::printable(text));
     }
 
-    pub fn warn(&self, warnings: &[String]) {
+    pub fn warn(&self, warnings: &[impl std::fmt::Display]) {
         warnings
             .iter()
             .for_each(|warning| self.say(&format!("warning: {warning}")));
@@ -110,7 +111,7 @@ pub(super) fn read_stdin() -> Result<Vec<u8>> {
 
 pub(super) fn prompt_error(cause: dialoguer::Error) -> Error {
     let _ = dialoguer::console::Term::stderr().show_cursor();
-    Error::new(format!(
+    Error::invalid(format!(
         "the question went unanswered, so nothing was changed: {cause}"
     ))
 }

@@ -2,14 +2,14 @@
 
 use super::console::Console;
 use super::{Answer, resume};
-use crate::error::{Error, Result};
-use crate::files::{self, Durability};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Durability};
+use crate::base::time::Time;
 use crate::git;
 use crate::handoff::input::PauseInput;
-use crate::handoff::store::{self, Mode};
 use crate::handoff::{Item, Patch, Status, read};
+use crate::memory::writer::{self as store, Mode};
 use crate::project::{Location, Project};
-use crate::time::Time;
 use std::path::{Path, PathBuf};
 
 const HANDOFF: &str = include_str!("../../.planning-example/HANDOFF.md");
@@ -82,24 +82,6 @@ fn write_files(root: &Path, files: Files) -> Result<()> {
     })
 }
 
-/// With a fixed author and date and none of the user's git settings, the commits are the same everywhere.
-fn git(root: &Path, args: &[&str]) -> Result<String> {
-    let mut git = git::command(root, args);
-    git.env("GIT_CONFIG_GLOBAL", root.join(".git/no-config"))
-        .env("GIT_CONFIG_NOSYSTEM", "1");
-    for role in ["AUTHOR", "COMMITTER"] {
-        git.envs(
-            [
-                ("NAME", "gsd demo"),
-                ("EMAIL", "demo@example.com"),
-                ("DATE", "2026-03-04T12:00:00Z"),
-            ]
-            .map(|(key, value)| (format!("GIT_{role}_{key}"), value)),
-        );
-    }
-    git::run(git)
-}
-
 pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result<Answer> {
     let root = match &args.folder {
         Some(folder) => location.cwd.join(folder),
@@ -110,18 +92,16 @@ pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result
             .keep(),
     };
     if !files::list(&root)?.is_empty() {
-        return Err(Error::new("this folder is not empty")
+        return Err(Error::invalid("this folder is not empty")
             .in_file(root.display())
             .hint("name a new folder, or none"));
     }
     files::create_dir(&root)?;
-    git(&root, &["init", "-q", "-b", "main"])?;
+    git::example::init(&root)?;
     let mut commits = Vec::new();
     for (subject, files) in COMMITS {
         write_files(&root, files)?;
-        git(&root, &["add", "-A"])?;
-        git(&root, &["commit", "-q", "-m", subject])?;
-        commits.push(git(&root, &["rev-parse", "HEAD"])?);
+        commits.push(git::example::commit_all(&root, subject)?);
     }
     write_files(&root, UNCOMMITTED)?;
 
@@ -143,6 +123,7 @@ pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result
     };
     let location = Location {
         cwd: root,
+        environment: location.environment.clone(),
         ..Location::default()
     };
     let mut earlier = Project::find(&location)?;

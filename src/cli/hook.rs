@@ -2,9 +2,10 @@
 
 use super::Answer;
 use super::console::{self, Console};
+use crate::agents::Payload;
 use crate::agents::hosts::{Agent, Event};
-use crate::agents::{self, FAILURE_LOG, Payload};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::hooks::{self as agents, FAILURE_LOG};
 use crate::project::Location;
 use std::io::IsTerminal;
 use std::panic::{self, AssertUnwindSafe};
@@ -38,7 +39,7 @@ pub(super) fn shielded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
             .downcast_ref::<String>()
             .map(String::as_str)
             .or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(Error::new(format!(
+        Err(Error::invalid(format!(
             "a bug in gsd: {}",
             message.unwrap_or("unknown")
         )))
@@ -66,17 +67,19 @@ pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result
             console.print(&format!("{reply}\n"))
         }),
         Err(error) => {
-            let log = project.local.dir.join(FAILURE_LOG);
+            let log = crate::memory::shelf::Shelf::of(&project)
+                .dir
+                .join(FAILURE_LOG);
             // If even the log cannot be kept, silence is all that is left.
             if log
                 .metadata()
                 .is_ok_and(|metadata| metadata.len() > MAX_LOG_BYTES)
             {
-                let _ = crate::files::remove(&log);
+                let _ = crate::base::files::remove(&log);
             }
-            let _ = project.local.append(
+            let _ = crate::memory::shelf::Shelf::of(&project).append(
                 FAILURE_LOG,
-                &crate::text::one_line(&format!(
+                &crate::base::text::one_line(&format!(
                     "{} {}: {error}",
                     project.now.whole_seconds(),
                     args.event.name()

@@ -3,11 +3,12 @@
 use super::console::Console;
 use super::{Answer, Output};
 use crate::agents::hosts::{Agent, HOSTS};
-use crate::agents::{FAILURE_LOG, notices};
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::hooks::FAILURE_LOG;
 use crate::install::doctor::Diagnosis;
 use crate::install::{Plan, Scope, agent, git_hook};
+use crate::memory::notices;
 use crate::project::Project;
 use std::path::PathBuf;
 
@@ -56,7 +57,7 @@ pub(super) fn install(args: &Install, project: &Project, console: &Console) -> R
         && args.place.targets.iter().any(|target| target != "git")
     {
         // From now on the hooks act here, even before the first pause.
-        files::create_dir(&project.local.dir)?;
+        files::create_dir(&crate::memory::shelf::Shelf::of(project).dir)?;
     }
     Ok(answer)
 }
@@ -163,7 +164,11 @@ fn carry_out(
 pub(super) fn doctor(args: &Doctor, project: &Project, console: &Console) -> Result<Answer> {
     if args.dismiss {
         notices::dismiss(project)?;
-        files::remove(&project.local.dir.join(FAILURE_LOG))?;
+        files::remove(
+            &crate::memory::shelf::Shelf::of(project)
+                .dir
+                .join(FAILURE_LOG),
+        )?;
     }
     let diagnosis = Diagnosis::of(project);
     if args.output.is_json() {

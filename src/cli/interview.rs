@@ -1,12 +1,12 @@
 //! The questions of `gsd pause` in a terminal. Nothing is written or locked until all are answered.
 
 use super::console::{self, Console, prompt_error};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::handoff::body::Topic;
 use crate::handoff::input::PauseInput;
-use crate::handoff::{self, Item, Patch, Status};
+use crate::handoff::{Item, Patch, Status};
 use crate::project::Project;
-use crate::text;
 use dialoguer::{Input, MultiSelect};
 
 fn answer(question: &str) -> Result<Option<String>> {
@@ -24,7 +24,7 @@ fn answers(question: &str) -> Result<Vec<String>> {
 
 pub(super) fn ask(project: &Project, console: &Console) -> Result<PauseInput> {
     console::restore_cursor_on_interrupt();
-    let handoff = handoff::load(project)?.handoff;
+    let handoff = crate::memory::load::load(project)?.handoff;
     let mut input = PauseInput::default();
     let open: Vec<&Item> = handoff.open_items().collect();
     if !open.is_empty() {

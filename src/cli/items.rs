@@ -2,12 +2,13 @@
 
 use super::console::{self, Console};
 use super::{Answer, Output};
-use crate::error::{Error, Result};
-use crate::handoff::store::{self, Mode, Written};
-use crate::handoff::{self, Dismissal, Item, Patch, Status};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::text;
+use crate::handoff::{Dismissal, Item, Patch, Status};
+use crate::memory::writer::{self as store, Mode, Written};
 use crate::project::Project;
 use crate::report::{Report, Row};
-use crate::{files, text};
 
 #[derive(clap::Args)]
 struct Fields {
@@ -180,13 +181,13 @@ fn found_row(project: &Project, typed: &str) -> Result<Option<Row>> {
     rows.sort_by(|a, b| a.id.cmp(&b.id));
     rows.dedup_by(|a, b| a.id == b.id);
     let ids: Vec<&str> = rows.iter().map(|row| row.id.as_str()).collect();
-    Ok(Some(rows[handoff::find_id(&ids, typed)?].clone()).filter(|row| row.found))
+    Ok(Some(rows[crate::base::ids::find_id(&ids, typed)?].clone()).filter(|row| row.found))
 }
 
 /// Like [`handoff::Handoff::find`], with a better error for a row that is no item.
 fn find_item(edit: &store::Edit, typed: &str) -> Result<String> {
     let explain = |error: Error| match found_row(edit.project, typed) {
-        Ok(Some(row)) => Error::new(format!(
+        Ok(Some(row)) => Error::invalid(format!(
             "`{}` is not an item but something that gsd found: {}",
             row.id, row.item
         ))
@@ -219,7 +220,7 @@ pub(super) fn done(args: &Done, project: &Project, console: &Console) -> Result<
 
 pub(super) fn drop(args: &Drop, project: &Project, console: &Console) -> Result<Answer> {
     if args.why.trim().is_empty() {
-        return Err(Error::new("the reason is empty").hint("say why with --why TEXT"));
+        return Err(Error::invalid("the reason is empty").hint("say why with --why TEXT"));
     }
     let mut dismissed = Vec::new();
     let written = store::update(project, Mode::Write, |edit| {

@@ -2,12 +2,11 @@
 
 use super::console::Console;
 use super::{Answer, Output};
-use crate::error::Result;
-use crate::handoff;
+use crate::base::error::Result;
+use crate::base::text::one_line;
+use crate::base::time::Time;
+use crate::ops::log::{Pause, Step, Story};
 use crate::project::Project;
-use crate::text::one_line;
-use crate::time::Time;
-use crate::viewer::story::{Pause, Step, Story};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -65,7 +64,9 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     console.warn(&story.warnings);
     if let Some(typed) = &args.id {
         let ids: Vec<&str> = story.items.iter().map(|life| life.id.as_str()).collect();
-        let life = story.items.swap_remove(handoff::find_id(&ids, typed)?);
+        let life = story
+            .items
+            .swap_remove(crate::base::ids::find_id(&ids, typed)?);
         story
             .pauses
             .retain(|pause| pause.handoff.item(&life.id).is_some());
@@ -77,7 +78,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
         let text = format!(
             "{}, in {}\n{}",
             life.id,
-            crate::text::count(story.pauses.len(), "pause"),
+            crate::base::text::count(story.pauses.len(), "pause"),
             lines.join("\n")
         );
         (story.items, story.drafts) = (vec![life], Vec::new());
@@ -97,8 +98,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     let drafts = story.drafts.iter().map(|draft| {
         (
             Some(draft.at.whole_seconds()),
-            draft
-                .to_markdown()
+            crate::render::draft::to_markdown(draft)
                 .trim_start_matches("## ")
                 .replace("\n\n", "\n")
                 .replace('\n', "\n  ")

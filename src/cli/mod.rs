@@ -16,7 +16,7 @@ mod statusline;
 mod verify;
 mod view;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::project::{Location, Project};
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 use console::Console;
@@ -232,18 +232,21 @@ impl Cli {
             .as_ref()
             .filter(|name| name.contains(['/', '\\']) || name.contains(".."))
         {
-            return Err(Error::new(format!("`{name}` is not a workstream's name"))
-                .hint("give the name of a folder in .planning/workstreams"));
+            return Err(
+                Error::invalid(format!("`{name}` is not a workstream's name"))
+                    .hint("give the name of a folder in .planning/workstreams"),
+            );
         }
         let location = Location {
             cwd: self.directory.unwrap_or_else(|| ".".into()),
             planning_dir: self.planning_dir,
             workstream,
+            environment: crate::base::environment::Environment::capture().into(),
         };
         let may_create = matches!(self.command, Command::Pause(_) | Command::Add(_));
         let project = || match Project::find(&location)? {
             project if location.planning_dir.is_some() && !may_create && !project.is_set_up() => {
-                Err(Error::new("there is no such folder")
+                Err(Error::invalid("there is no such folder")
                     .in_file(project.planning.display())
                     .hint("check the path given to --planning-dir"))
             }

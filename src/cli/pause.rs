@@ -2,14 +2,14 @@
 
 use super::console::{self, Console};
 use super::{Answer, Output, interview};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::text::{self, count};
 use crate::handoff::body::Topic;
 use crate::handoff::input::PauseInput;
-use crate::handoff::store::{self, Mode};
 use crate::handoff::{Handoff, Patch, Status};
+use crate::memory::writer::{self as store, Mode};
 use crate::project::Project;
-use crate::text::{self, count};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ pub(super) struct Args {
 
 fn read_input(file: &Path, project: &Project) -> Result<PauseInput> {
     let missing = || {
-        Error::new("there is no such file")
+        Error::invalid("there is no such file")
             .hint("check the path, or use `--from -` for standard input")
     };
     let bytes = if file == Path::new("-") {
@@ -136,7 +136,7 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
     }
 
     // The interview may have taken minutes, so the clock and git are asked anew.
-    let project = &Project::find(&project.location)?;
+    let project = &project.refreshed()?;
     let written = store::update(
         project,
         if args.dry_run {
@@ -216,7 +216,7 @@ fn commit_or_remind(project: &Project, commit: bool, console: &Console) -> Resul
                 )
                 .collect();
             let failed = |cause: Error| {
-                Error::new(format!(
+                Error::invalid(format!(
                     "the handoff was written but not committed: {cause}"
                 ))
                 .hint(format!("mend that, then commit {file}"))
@@ -225,11 +225,7 @@ fn commit_or_remind(project: &Project, commit: bool, console: &Console) -> Resul
                 .map_err(failed)?;
             console.say("Committed the handoff.");
         }
-        Some(repo)
-            if repo
-                .ask(&["ls-files", "--", &project.relative(&project.planning)])
-                .is_ok_and(|tracked| !tracked.is_empty()) =>
-        {
+        Some(repo) if repo.tracks_anything_in(&project.relative(&project.planning)) == Ok(true) => {
             console.say(&format!(
                 "Commit {file} and {history} to share the handoff, or pause with --commit."
             ));

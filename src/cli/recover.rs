@@ -2,12 +2,11 @@
 
 use super::console::{self, Console};
 use super::{Answer, Output};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::facts::work::{self, Fate, Tracer};
 use crate::git::{Repo, Snapshot, path};
-use crate::handoff;
 use crate::project::Project;
-use crate::{files, text};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -28,11 +27,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
     let repo = project.repo.as_ref().ok_or_else(|| {
-        Error::new("there are no snapshots, because this is not a git repository")
+        Error::invalid("there are no snapshots, because this is not a git repository")
             .hint("run `git init`; later pauses then save uncommitted work")
     })?;
     let dirty = project.dirty().ok_or_else(|| {
-        Error::new(project.git_trouble().unwrap_or_default()).hint("make `git status` work here")
+        Error::invalid(
+            project
+                .git_trouble()
+                .map(|w| w.to_string())
+                .unwrap_or_default(),
+        )
+        .hint("make `git status` work here")
     })?;
     let tracer = Tracer::new(project);
     let mut newest: BTreeMap<&str, &Snapshot> = BTreeMap::new();
@@ -55,7 +60,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
         .filter(|(name, _)| wanted.contains(*name))
     {
         let target = folder.join(path::on_disk(name));
-        files::ensure_inside(&folder, target.parent().unwrap_or(&folder))?;
+        crate::base::paths::ensure_inside(&folder, target.parent().unwrap_or(&folder))?;
         let is_as_before = args.to.is_none()
             && !work::is_dirty(&dirty, name)
             && is_unchanged_in_git(repo, snapshot, name);
@@ -91,7 +96,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     if skipped.is_empty() {
         return Ok(Answer::Yes);
     }
-    Err(Error::new(format!(
+    Err(Error::invalid(format!(
         "newer edits were not overwritten: {}",
         text::some_of(&skipped, 10)
     ))
@@ -116,7 +121,7 @@ fn choose(
     saved: &BTreeMap<&str, &Snapshot>,
 ) -> Result<std::collections::HashSet<String>> {
     if args.paths.is_empty() {
-        let handoff = handoff::load(project)?.handoff;
+        let handoff = crate::memory::load::load(project)?.handoff;
         // Into another folder nothing can be overwritten, so every open item's files go there.
         let is_wanted =
             |(_, fate): &(String, Fate)| args.to.is_some() || matches!(fate, Fate::Lost { .. });
@@ -134,7 +139,7 @@ fn choose(
             let full = if full.is_symlink() {
                 full
             } else {
-                files::resolve(&full)
+                crate::base::paths::resolve(&full)
             };
             saved
                 .keys()
@@ -153,7 +158,7 @@ fn choose(
             format!("copies exist of {}", text::some_of(&known, 8))
         };
         chosen.extend(names.ok_or_else(|| {
-            Error::new("no snapshot holds a copy of it")
+            Error::invalid("no snapshot holds a copy of it")
                 .in_file(given.display())
                 .hint(hint)
         })?);

@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::{Answer, Cli};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use clap::CommandFactory;
 use clap_mangen::Man;
 use schemars::JsonSchema;
@@ -73,7 +73,7 @@ pub(super) fn man(console: &Console) -> Result<Answer> {
         }
         Ok(())
     };
-    render().map_err(|cause| Error::new(format!("cannot write the man page: {cause}")))?;
+    render().map_err(|cause| Error::invalid(format!("cannot write the man page: {cause}")))?;
     console.print(&String::from_utf8_lossy(&page))
 }
 
@@ -87,10 +87,10 @@ pub(super) fn schema(of: Schema, console: &Console) -> Result<Answer> {
     console.json(&match of {
         Schema::Handoff => schemars::schema_for!(crate::handoff::Handoff),
         Schema::Resume => output::<crate::report::Report>(),
-        Schema::Check => output::<crate::report::findings::Findings>(),
-        Schema::Drift => output::<crate::drift::Drift>(),
+        Schema::Check => output::<crate::render::findings::Findings>(),
+        Schema::Drift => output::<crate::facts::drift::Drift>(),
         Schema::Verify => output::<super::verify::Verification>(),
-        Schema::Log => output::<crate::viewer::story::Story>(),
+        Schema::Log => output::<crate::ops::log::Story>(),
         Schema::Doctor => output::<crate::install::doctor::Diagnosis>(),
     })
 }

@@ -2,12 +2,12 @@
 
 use super::console::Console;
 use super::{Answer, Output};
-use crate::drift;
-use crate::error::Result;
-use crate::handoff;
+use crate::base::error::Result;
+use crate::facts::drift;
 use crate::project::Project;
-use crate::report::table::{self, Layout};
-use crate::report::{Report, markdown};
+use crate::render::markdown;
+use crate::render::table::{self, Layout};
+use crate::report::Report;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
 
 pub(super) fn drift(output: &Output, project: &Project, console: &Console) -> Result<Answer> {
     project.repo.as_ref().inspect(|repo| repo.start_status());
-    let loaded = handoff::load(project)?;
+    let loaded = crate::memory::load::load(project)?;
     let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
     console.warn(&project.settings().warnings);
     if output.is_json() {

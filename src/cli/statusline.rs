@@ -2,15 +2,16 @@
 
 use super::console::{self, Console};
 use super::{Answer, hook};
-use crate::agents::{Payload, auto};
-use crate::drift::{Drift, State};
-use crate::error::Result;
-use crate::files::{self, Durability};
-use crate::process;
+use crate::agents::Payload;
+use crate::base::error::Result;
+use crate::base::files::{self, Durability};
+use crate::base::process;
+use crate::base::time::Time;
+use crate::facts::drift::{Drift, State};
+use crate::hooks::auto;
 use crate::project::{Location, Project};
 use crate::report::Report;
 use crate::rules::Priority;
-use crate::time::Time;
 use clap::ColorChoice;
 use owo_colors::{AnsiColors, OwoColorize};
 use serde::{Deserialize, Serialize};
@@ -104,7 +105,10 @@ fn snapshot(project: &Project) -> Result<Snapshot> {
         cached.stamp == stamp
             && (0..CACHE_MILLIS).contains(&(project.now.millis() - cached.at.millis()))
     };
-    if let Some(cached) = project.local.load(CACHE).filter(is_fresh) {
+    if let Some(cached) = crate::memory::shelf::Shelf::of(project)
+        .load(CACHE)
+        .filter(is_fresh)
+    {
         return Ok(cached);
     }
     let report = Report::build(project, false)?;
@@ -115,7 +119,7 @@ fn snapshot(project: &Project) -> Result<Snapshot> {
         drift: report.drift,
     };
     // Without the cache the line is only slower.
-    let _ = project.local.save(CACHE, &snapshot, Durability::Fast);
+    let _ = crate::memory::shelf::Shelf::of(project).save(CACHE, &snapshot, Durability::Fast);
     Ok(snapshot)
 }
 

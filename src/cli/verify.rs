@@ -2,13 +2,14 @@
 
 use super::console::{self, Console};
 use super::{Answer, Output};
-use crate::error::{Error, Result};
-use crate::handoff::{self, Item, Status};
+use crate::base::error::{Error, Result};
+use crate::base::process;
+use crate::base::text;
+use crate::handoff::{Item, Status};
+use crate::memory::approvals::{self as verify, Run};
 use crate::project::Project;
 use crate::report::Report;
 use crate::rules::Priority;
-use crate::verify::{self, Run};
-use crate::{process, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::time::Duration;
@@ -55,7 +56,7 @@ pub(super) struct Verification {
 }
 
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
-    let handoff = handoff::load(project)?.handoff;
+    let handoff = crate::memory::load::load(project)?.handoff;
     let items: Vec<&Item> = match args.ids.as_slice() {
         [] => handoff
             .in_flight
@@ -69,7 +70,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     };
     if let Some(item) = items.iter().find(|item| item.verify.is_none()) {
         return Err(
-            Error::new(format!("`{}` has no verify command", item.id)).hint(format!(
+            Error::invalid(format!("`{}` has no verify command", item.id)).hint(format!(
                 "give it one with `gsd edit {} --status {} --verify COMMAND`",
                 item.id,
                 item.status.name()
@@ -117,7 +118,7 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     }
 
     // The commands may have changed the tree, and it is the tree they leave that their results describe.
-    let project = &Project::find(&project.location)?;
+    let project = &project.refreshed()?;
     for check in results
         .iter()
         .filter(|check| check.outcome != Outcome::NotApproved)

@@ -2,7 +2,7 @@
 
 use super::Answer;
 use super::console::Console;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::project::Project;
 use crate::viewer::{self, serve::Server};
 use std::path::PathBuf;

@@ -1,10 +1,12 @@
 //! The planning files that call complete what a blocking item says is not.
 
+use crate::base::evidence::Evidence;
+use crate::base::time::Time;
+use crate::formats::phase_id::PhaseId;
 use crate::handoff::Item;
-use crate::planning::{Evidence, PhaseId, Tree};
+use crate::planning::Tree;
 use crate::project::Project;
 use crate::summary::Summary;
-use crate::time::Time;
 
 pub(crate) struct Claim {
     /// A requirement's id, or `Phase N`.
@@ -46,7 +48,7 @@ pub(super) fn about(project: &Project, item: &Item) -> Vec<Claim> {
         found.extend(named.map(|id| {
             (
                 id.clone(),
-                Evidence::marked(&summary.path, mark),
+                crate::summary::evidence(&summary.path, mark),
                 summary.is_sound(),
             )
         }));
@@ -103,7 +105,7 @@ fn written(project: &Project, at: &Evidence) -> Option<Time> {
     let Some(repo) = &project.repo else {
         return modified();
     };
-    if !crate::summary::is_summary_name(crate::text::file_name(path)) {
+    if !crate::summary::is_summary_name(crate::base::paths::file_name(path)) {
         return repo.line_written(path, at.line?).or_else(modified);
     }
     let is_dirty = project

@@ -1,9 +1,11 @@
 //! Handoffs that are newer than this one and out of sight: in another worktree, or on another branch.
 
-use crate::files;
-use crate::handoff::{Handoff, Item, LastCopy, Loaded, history, read};
+use crate::base::files;
+use crate::base::time::Time;
+use crate::handoff::{Handoff, Item, read};
+use crate::memory::history;
+use crate::memory::load::{LastCopy, Loaded};
 use crate::project::Project;
-use crate::time::Time;
 
 pub(crate) struct Other {
     /// "worktree /path" or "branch name".
@@ -45,7 +47,7 @@ pub(super) fn find(project: &Project, loaded: &Loaded) -> Vec<Other> {
         {
             let action = format!(
                 "Run `gsd -C {} resume` to see it.",
-                crate::text::shell_word(&root.to_string_lossy())
+                crate::base::text::shell_word(&root.to_string_lossy())
             );
             found.push(Other {
                 place: format!("worktree {}", root.display()),
@@ -54,8 +56,7 @@ pub(super) fn find(project: &Project, loaded: &Loaded) -> Vec<Other> {
             });
         }
     }
-    let copies = project
-        .local
+    let copies = crate::memory::shelf::Shelf::of(project)
         .load_all::<LastCopy>("last")
         .into_iter()
         .filter(|copy| {

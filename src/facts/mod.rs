@@ -2,18 +2,22 @@
 
 pub(crate) mod claims;
 pub(crate) mod commits;
+pub(crate) mod drift;
 pub(crate) mod elsewhere;
 pub(crate) mod work;
 
-use crate::agents::draft::{self, Draft};
-use crate::drift::{self, Drift};
-use crate::error::Result;
-use crate::git::Change;
-use crate::handoff::{self, Handoff, Item, Loaded, Status};
-use crate::planning::{Phase, PhaseId, Tree};
+use crate::base::error::Result;
+use crate::base::process;
+use crate::base::time::Time;
+use crate::formats::phase_id::PhaseId;
+use crate::git::DirtyFile;
+use crate::handoff::{Handoff, Item, Status};
+use crate::memory::approvals as verify;
+use crate::memory::drafts::{self as draft, Draft};
+use crate::memory::load::Loaded;
+use crate::planning::{Phase, Tree};
 use crate::project::Project;
-use crate::time::Time;
-use crate::{process, verify};
+use drift::Drift;
 use std::collections::HashSet;
 
 /// When more planning files than this have changed, it was a bulk commit and singles nothing out.
@@ -49,7 +53,7 @@ pub(crate) struct Facts<'p> {
     /// In the order of the handoff's items.
     pub checked: Vec<Checked>,
     pub tree: &'p Tree,
-    pub dirty: Option<Vec<&'p Change>>,
+    pub dirty: Option<Vec<&'p DirtyFile>>,
     pub branch: Option<&'p str>,
     pub unfinished_operation: Option<&'static str>,
     /// The commit of the pause is no longer in this branch's history.
@@ -67,7 +71,7 @@ impl<'p> Facts<'p> {
         let repo = project.repo.as_ref();
         repo.inspect(|repo| repo.start_status());
         let tree = project.tree();
-        let loaded = handoff::load(project)?;
+        let loaded = crate::memory::load::load(project)?;
         let handoff = &loaded.handoff;
         // Whatever does not need `git status` is asked first, while that is still running.
         let mut checked = check_items(project, handoff);
@@ -111,16 +115,18 @@ impl<'p> Facts<'p> {
             tree,
             dirty: project.dirty(),
             branch: project.branch(),
-            unfinished_operation: repo.and_then(|repo| repo.unfinished_operation()),
+            unfinished_operation: repo
+                .and_then(|repo| repo.unfinished_operation())
+                .map(|operation| operation.name()),
             history_rewritten: repo.zip(paused_head).is_some_and(is_rewritten),
             drift,
             other_handoffs: elsewhere::find(project, &loaded),
             drafts: draft::pending(project),
             warnings: [
                 &loaded.warnings[..],
-                &project.settings().warnings,
-                &tree.warnings,
-                project.git_trouble().as_slice(),
+                &strings(&project.settings().warnings),
+                &strings(&tree.warnings),
+                &strings(project.git_trouble().as_slice()),
             ]
             .concat(),
             live_phases: named
@@ -152,7 +158,7 @@ impl<'p> Facts<'p> {
 }
 
 fn check_items(project: &Project, handoff: &Handoff) -> Vec<Checked> {
-    let checkout = project.local.checkout();
+    let checkout = crate::memory::checkout::id(project);
     let tree_now = std::cell::LazyCell::new(|| verify::tree_fingerprint(project));
     let last_verify = |run: verify::Run| LastVerify {
         passed: run.passed,
@@ -197,4 +203,8 @@ fn liveness(item: &Item, checkout: Option<&str>) -> Liveness {
         }
         _ => Liveness::Ended,
     }
+}
+
+fn strings(warnings: &[crate::base::warning::Warning]) -> Vec<String> {
+    warnings.iter().map(ToString::to_string).collect()
 }

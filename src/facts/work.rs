@@ -1,6 +1,6 @@
 //! What became of files that were uncommitted.
 
-use crate::git::{Change, Repo, Saved, Snapshot, Touch, path};
+use crate::git::{DirtyFile, Repo, Saved, Snapshot, Touch, path};
 use crate::handoff::{Handoff, Item};
 use crate::project::Project;
 use std::cell::{OnceCell, RefCell};
@@ -30,12 +30,12 @@ pub(crate) enum Fate {
 }
 
 /// `dirty` is sorted by path.
-pub(crate) fn is_dirty(dirty: &[&Change], name: &str) -> bool {
-    path::covers_any(name, dirty, |change| &change.path)
+pub(crate) fn is_dirty(dirty: &[&DirtyFile], name: &str) -> bool {
+    crate::base::paths::covers_any(name, dirty, |change| &change.path)
 }
 
 /// The dirty paths that no open item names.
-pub(crate) fn uncovered<'a>(handoff: &Handoff, dirty: &[&'a Change]) -> Vec<&'a str> {
+pub(crate) fn uncovered<'a>(handoff: &Handoff, dirty: &[&'a DirtyFile]) -> Vec<&'a str> {
     let named: HashSet<&str> = handoff
         .open_items()
         .flat_map(|item| &item.files)
@@ -108,14 +108,14 @@ pub(crate) struct Tracer<'p> {
     project: &'p Project,
     checkout: Option<String>,
     snapshots: OnceCell<Vec<Snapshot>>,
-    stashes: OnceCell<Vec<(String, String)>>,
+    stashes: OnceCell<Vec<crate::git::Stash>>,
     elsewhere: OnceCell<Vec<Touch>>,
     commits_by_base: RefCell<HashMap<String, Option<Rc<Vec<Touch>>>>>,
 }
 
 impl<'p> Tracer<'p> {
     pub fn new(project: &'p Project) -> Self {
-        let checkout = project.local.checkout();
+        let checkout = crate::memory::checkout::id(project);
         Self {
             project,
             checkout,
@@ -174,7 +174,7 @@ impl<'p> Tracer<'p> {
             .clone()
     }
 
-    fn whereabouts(&self, repo: &Repo, dirty: &[&Change], item: &Item, name: &str) -> Fate {
+    fn whereabouts(&self, repo: &Repo, dirty: &[&DirtyFile], item: &Item, name: &str) -> Fate {
         let snapshot = self
             .snapshots()
             .iter()
@@ -233,15 +233,16 @@ impl<'p> Tracer<'p> {
         let stashes = self
             .stashes
             .get_or_init(|| repo.stashes().unwrap_or_default());
-        let is_in_stash = |id: &str| match is_comparable {
-            true => share(id) > 0.5 || (after.is_some() && share(&format!("{id}^3")) > 0.5),
+        let is_in_stash = |stash: &crate::git::Stash| match is_comparable {
+            true => share(&stash.id) > 0.5 || (after.is_some() && share(&stash.untracked()) > 0.5),
             false => {
-                repo.file_at(id, name) != repo.file_at(&format!("{id}^"), name)
-                    || repo.file_at(&format!("{id}^3"), name).is_some()
+                repo.file_at(&stash.id, name)
+                    != repo.file_at(&crate::git::parent_of(&stash.id), name)
+                    || repo.file_at(&stash.untracked(), name).is_some()
             }
         };
-        if let Some((stash, _)) = stashes.iter().find(|(_, id)| is_in_stash(id)) {
-            return Fate::Stashed(stash.clone());
+        if let Some(stash) = stashes.iter().find(|stash| is_in_stash(stash)) {
+            return Fate::Stashed(stash.name.clone());
         }
         let is_later = |touch: &&Touch| Some(touch.commit.committed) >= item.since;
         let mut elsewhere = self

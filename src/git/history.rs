@@ -2,8 +2,8 @@
 //! repository (reftable, SHA-256) or follow it (shallow), the `git` program does.
 
 use super::{Repo, finish, nul_fields, path};
-use crate::error::{Error, Result};
-use crate::time::Time;
+use crate::base::error::{Error, Result};
+use crate::base::time::Time;
 use git2::Oid;
 use std::collections::HashMap;
 
@@ -37,12 +37,6 @@ impl Commit {
         self.message
             .split_once('\n')
             .map_or("", |(_, body)| body.trim())
-    }
-
-    pub fn short(id: &str) -> &str {
-        id.get(..8)
-            .filter(|_| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
-            .unwrap_or(id)
     }
 
     fn from_library(commit: &git2::Commit) -> Self {
@@ -83,7 +77,7 @@ pub(super) fn parse_log(output: &[u8]) -> impl Iterator<Item = (Commit, &[u8])> 
 }
 
 fn library_error(cause: git2::Error) -> Error {
-    Error::new(cause.message())
+    Error::invalid(cause.message())
 }
 
 impl Repo {

@@ -1,6 +1,7 @@
 //! The only code that knows git. The work tree is asked of the `git` program, which alone knows the
 //! user's filters and sparse rules; history is asked of git2, which needs no process.
 
+pub(crate) mod example;
 mod history;
 pub(crate) mod path;
 mod search;
@@ -9,12 +10,12 @@ mod staged;
 mod status;
 
 pub(crate) use history::{Commit, Head};
-pub(crate) use search::Touch;
+pub(crate) use search::{Stash, Touch, parent_of};
 pub(crate) use snapshot::{Saved, Snapshot};
 pub(crate) use staged::StagedFile;
-pub(crate) use status::Change;
+pub(crate) use status::DirtyFile;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::io::Write;
@@ -31,26 +32,12 @@ pub(crate) struct Repo {
     head: OnceCell<Head>,
     folders: RefCell<HashMap<(String, Vec<u8>), history::Listing>>,
     running_status: Cell<Option<Child>>,
-    status: OnceCell<Result<Vec<Change>>>,
+    status: OnceCell<Result<Vec<DirtyFile>>>,
 }
 
-/// Inside a git hook these name the repository being committed to, and would mislead git anywhere else.
-pub(crate) fn forget_repository(command: &mut Command) {
-    for name in [
-        "GIT_DIR",
-        "GIT_WORK_TREE",
-        "GIT_INDEX_FILE",
-        "GIT_PREFIX",
-        "GIT_COMMON_DIR",
-        "GIT_OBJECT_DIRECTORY",
-    ] {
-        if std::env::var_os(name).is_some() {
-            command.env_remove(name);
-        }
-    }
-}
+use crate::base::process::forget_repository;
 
-pub(crate) fn command(folder: &Path, args: &[&str]) -> Command {
+fn command(folder: &Path, args: &[&str]) -> Command {
     let mut git = Command::new("git");
     forget_repository(&mut git);
     git.arg("-C")
@@ -66,7 +53,7 @@ pub(crate) fn command(folder: &Path, args: &[&str]) -> Command {
 
 fn finish(output: std::io::Result<Output>) -> Result<Vec<u8>> {
     let output = output.map_err(|cause| {
-        Error::new(format!("cannot run git: {cause}")).hint("install git, or put it on PATH")
+        Error::invalid(format!("cannot run git: {cause}")).hint("install git, or put it on PATH")
     })?;
     if output.status.success() {
         return Ok(output.stdout);
@@ -76,13 +63,13 @@ fn finish(output: std::io::Result<Output>) -> Result<Vec<u8>> {
     } else {
         &output.stderr
     };
-    Err(Error::new(crate::text::shorten(
+    Err(Error::invalid(crate::base::text::shorten(
         &String::from_utf8_lossy(message),
         400,
     )))
 }
 
-pub(crate) fn run(mut git: Command) -> Result<String> {
+fn run(mut git: Command) -> Result<String> {
     finish(git.output()).map(|bytes| String::from_utf8_lossy(&bytes).trim_end().to_owned())
 }
 
@@ -113,7 +100,7 @@ impl Repo {
             let pointer = std::fs::read_to_string(dot_git).ok()?;
             Some((folder, folder.join(pointer.strip_prefix("gitdir:")?.trim())))
         })?;
-        let inside = crate::project::relative(work_tree, root);
+        let inside = crate::base::paths::relative(work_tree, root);
         Some(Self {
             work_tree: work_tree.to_path_buf(),
             git_dir,
@@ -135,7 +122,7 @@ impl Repo {
         command(&self.root, args)
     }
 
-    pub fn ask(&self, args: &[&str]) -> Result<String> {
+    fn ask(&self, args: &[&str]) -> Result<String> {
         run(self.git(args))
     }
 
@@ -144,14 +131,14 @@ impl Repo {
     }
 
     /// The merge, rebase or the like that is waiting to be finished.
-    pub fn unfinished_operation(&self) -> Option<&'static str> {
+    pub fn unfinished_operation(&self) -> Option<Operation> {
         let markers = [
-            ("rebase-merge", "rebase"),
-            ("rebase-apply/applying", "am"),
-            ("rebase-apply", "rebase"),
-            ("MERGE_HEAD", "merge"),
-            ("CHERRY_PICK_HEAD", "cherry-pick"),
-            ("REVERT_HEAD", "revert"),
+            ("rebase-merge", Operation::Rebase),
+            ("rebase-apply/applying", Operation::Am),
+            ("rebase-apply", Operation::Rebase),
+            ("MERGE_HEAD", Operation::Merge),
+            ("CHERRY_PICK_HEAD", Operation::CherryPick),
+            ("REVERT_HEAD", Operation::Revert),
         ];
         markers
             .into_iter()
@@ -185,5 +172,72 @@ impl Repo {
         self.ask(&[&["add", "--"], paths].concat())?;
         self.ask(&[&["commit", "-q", "--only", "-m", message, "--"], paths].concat())
             .map(drop)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Operation {
+    Merge,
+    Rebase,
+    Am,
+    CherryPick,
+    Revert,
+}
+
+impl Operation {
+    /// The git command that started it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Merge => "merge",
+            Self::Rebase => "rebase",
+            Self::Am => "am",
+            Self::CherryPick => "cherry-pick",
+            Self::Revert => "revert",
+        }
+    }
+}
+
+pub(crate) fn version(folder: &Path) -> Result<String> {
+    run(command(folder, &["--version"]))
+}
+
+/// The hooks folder that all of the user's repositories share, if there is one.
+pub(crate) fn global_hooks_folder(folder: &Path) -> Option<PathBuf> {
+    run(command(
+        folder,
+        &["config", "--global", "--type=path", "core.hooksPath"],
+    ))
+    .ok()
+    .map(PathBuf::from)
+    .filter(|folder| folder.is_absolute())
+}
+
+/// A commit that `git commit` made, as opposed to an amend, a merge, a rebase or a cherry-pick.
+pub(crate) struct NewCommit {
+    pub id: String,
+    pub made_at: crate::base::time::Time,
+}
+
+impl Repo {
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        run(command(
+            &self.work_tree,
+            &["rev-parse", "--path-format=absolute", "--git-path", "hooks"],
+        ))
+        .map(PathBuf::from)
+    }
+
+    pub fn tracks_anything_in(&self, folder: &str) -> Result<bool> {
+        Ok(!self.ask(&["ls-files", "--", folder])?.is_empty())
+    }
+
+    /// `None` unless HEAD's last move was a new commit.
+    pub fn last_new_commit(&self) -> Option<NewCommit> {
+        let (id, logged, reason) = self.last_move()?;
+        let made_at =
+            crate::base::time::Time::modified(&self.git_dir.join("logs/HEAD")).unwrap_or(logged);
+        let is_new = (reason.starts_with("commit:") || reason.starts_with("commit (initial)"))
+            && self.unfinished_operation().is_none();
+        is_new.then_some(NewCommit { id, made_at })
     }
 }

@@ -44,22 +44,3 @@ pub(crate) fn from_bytes(bytes: Vec<u8>) -> PathBuf {
 pub(crate) fn on_disk(name: &str) -> PathBuf {
     from_bytes(decode(name))
 }
-
-/// Whether `pattern` covers one of the entries, which are sorted by path.
-pub(crate) fn covers_any<T>(pattern: &str, sorted: &[T], path: impl Fn(&T) -> &str) -> bool {
-    let start = pattern.trim_end_matches('/');
-    let near = sorted[sorted.partition_point(|entry| path(entry) < start)..]
-        .iter()
-        .map(&path);
-    near.take_while(|path| path.starts_with(start))
-        .any(|path| covers(pattern, path))
-}
-
-/// Whether `pattern`, a file or a folder, includes `path`.
-pub(crate) fn covers(pattern: &str, path: &str) -> bool {
-    let folder = pattern.trim_end_matches('/');
-    folder == "."
-        || path
-            .strip_prefix(folder)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}

@@ -2,8 +2,8 @@
 
 use super::history::{COMMIT_FORMAT, parse_log};
 use super::{Commit, Repo, nul_fields, path};
-use crate::error::Result;
-use crate::time::Time;
+use crate::base::error::Result;
+use crate::base::time::Time;
 
 /// A commit and the project's paths that it changes.
 pub(crate) struct Touch {
@@ -18,7 +18,7 @@ impl Touch {
     }
 
     pub fn changes(&self, file_or_folder: &str) -> bool {
-        path::covers_any(file_or_folder, &self.paths, String::as_str)
+        crate::base::paths::covers_any(file_or_folder, &self.paths, String::as_str)
     }
 }
 
@@ -102,12 +102,15 @@ impl Repo {
     }
 
     /// Each stash's name and commit.
-    pub fn stashes(&self) -> Result<Vec<(String, String)>> {
+    pub fn stashes(&self) -> Result<Vec<Stash>> {
         let listing = self.ask(&["stash", "list", "--format=%gd %H"])?;
         Ok(listing
             .lines()
             .filter_map(|line| line.split_once(' '))
-            .map(|(name, id)| (name.to_owned(), id.to_owned()))
+            .map(|(name, id)| Stash {
+                name: name.to_owned(),
+                id: id.to_owned(),
+            })
             .collect())
     }
 
@@ -146,7 +149,7 @@ impl Repo {
     }
 
     /// HEAD's last move, as (commit, time, reason).
-    pub fn last_move(&self) -> Option<(String, Time, String)> {
+    pub(super) fn last_move(&self) -> Option<(String, Time, String)> {
         let line = self
             .ask(&[
                 "log",
@@ -167,4 +170,21 @@ impl Repo {
             reason.to_owned(),
         ))
     }
+}
+
+pub(crate) struct Stash {
+    pub name: String,
+    pub id: String,
+}
+
+impl Stash {
+    /// The revision that holds its untracked files.
+    pub fn untracked(&self) -> String {
+        format!("{}^3", self.id)
+    }
+}
+
+/// The revision of a commit's first parent.
+pub(crate) fn parent_of(id: &str) -> String {
+    format!("{id}^")
 }

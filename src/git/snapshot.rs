@@ -2,9 +2,9 @@
 //! those files, unfiltered, so they come back byte for byte. The index, work tree and stash are untouched.
 
 use super::{Repo, nul_fields, path, run_with_input};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::time::Time;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::time::Time;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -78,7 +78,7 @@ impl Repo {
         newest: Option<&Snapshot>,
     ) -> Result<()> {
         let previous = newest.and_then(|newest| {
-            crate::text::file_name(&newest.reference)
+            crate::base::paths::file_name(&newest.reference)
                 .parse::<u64>()
                 .ok()
         });
@@ -160,7 +160,7 @@ impl Repo {
     /// Writes a saved file at `target`, replacing what is there.
     pub fn restore(&self, snapshot: &Snapshot, name: &str, target: &std::path::Path) -> Result<()> {
         let content = self.file_at(&snapshot.reference, name).ok_or_else(|| {
-            Error::new(format!("{} has no copy of it", snapshot.reference)).in_file(name)
+            Error::invalid(format!("{} has no copy of it", snapshot.reference)).in_file(name)
         })?;
         let saved = snapshot.paths.get(name).copied();
         if target.is_symlink() || saved == Some(Saved::Link) {

@@ -1,7 +1,7 @@
 //! The index that is being committed.
 
 use super::{Repo, command, finish, nul_fields};
-use crate::error::Result;
+use crate::base::error::Result;
 use std::path::Path;
 use std::process::Command;
 
@@ -21,25 +21,37 @@ struct Difference {
 
 impl Repo {
     /// `git commit -a` and `git commit PATH` pass their hook a temporary index.
-    fn on_commit_index(&self, args: &[&str]) -> Command {
+    fn on_commit_index(&self, index: Option<&Path>, args: &[&str]) -> Command {
         let mut git = command(&self.work_tree, args);
-        if let Some(index) = std::env::var_os("GIT_INDEX_FILE") {
+        if let Some(index) = index {
             git.env("GIT_INDEX_FILE", index);
         }
         git
     }
 
-    fn differences(&self, against: Option<&str>) -> Result<Vec<Difference>> {
-        let mut git = self.on_commit_index(&[
-            "diff",
-            "--cached",
-            "--raw",
-            "-z",
-            "--no-abbrev",
-            "-M",
-            "--no-relative",
-        ]);
-        let output = finish(git.args(against).args(["--", ":(icase)*summary*"]).output())?;
+    fn differences(
+        &self,
+        index: Option<&Path>,
+        name_part: &str,
+        against: Option<&str>,
+    ) -> Result<Vec<Difference>> {
+        let mut git = self.on_commit_index(
+            index,
+            &[
+                "diff",
+                "--cached",
+                "--raw",
+                "-z",
+                "--no-abbrev",
+                "-M",
+                "--no-relative",
+            ],
+        );
+        let output = finish(
+            git.args(against)
+                .args(["--", &format!(":(icase)*{name_part}*")])
+                .output(),
+        )?;
         let mut fields = nul_fields(&output).map(String::from_utf8_lossy);
         let mut found = Vec::new();
         while let Some(header) = fields.next() {
@@ -70,8 +82,8 @@ impl Repo {
         let picked = self
             .unfinished_operation()
             .and_then(|operation| match operation {
-                "cherry-pick" => Some("CHERRY_PICK_HEAD"),
-                "rebase" => Some("REBASE_HEAD"),
+                super::Operation::CherryPick => Some("CHERRY_PICK_HEAD"),
+                super::Operation::Rebase => Some("REBASE_HEAD"),
                 _ => None,
             });
         let merged = read("MERGE_HEAD");
@@ -83,12 +95,18 @@ impl Repo {
     }
 
     /// The staged files that `wanted` accepts, leaving out those that a merged commit has as they are.
-    pub fn staged(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<StagedFile>> {
-        let from_head = self.differences(None)?;
+    /// Only paths that hold `name_part`, in any letter case, are looked at. `index` is the hook's GIT_INDEX_FILE.
+    pub fn staged(
+        &self,
+        index: Option<&Path>,
+        name_part: &str,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<StagedFile>> {
+        let from_head = self.differences(index, name_part, None)?;
         let merged = self
             .merged_commits()
             .iter()
-            .map(|id| self.differences(Some(id)))
+            .map(|id| self.differences(index, name_part, Some(id)))
             .collect::<Result<Vec<_>>>()?;
         let staged = from_head
             .iter()
@@ -105,9 +123,9 @@ impl Repo {
                     );
                 }
                 // git misses a move that comes with a large edit; the file's name still tells.
-                let name = crate::text::file_name(&change.path);
+                let name = crate::base::paths::file_name(&change.path);
                 let removed = from_head.iter().filter(|other| {
-                    other.new.is_none() && crate::text::file_name(&other.path) == name
+                    other.new.is_none() && crate::base::paths::file_name(&other.path) == name
                 });
                 earlier_blobs.extend(removed.filter_map(|other| other.old.clone()));
                 Some(StagedFile {
@@ -123,9 +141,9 @@ impl Repo {
         let mut git = self
             .git(&["cat-file", "blob", id])
             .spawn()
-            .map_err(|cause| crate::error::Error::io("run", Path::new("git"), &cause))?;
+            .map_err(|cause| crate::base::error::Error::io("run", Path::new("git"), &cause))?;
         let content = git.stdout.take().map_or(Ok(Vec::new()), |stdout| {
-            crate::files::read_limited(stdout, Path::new(name), 0)
+            crate::base::files::read_limited(stdout, Path::new(name), 0)
         });
         let outcome = finish(git.wait_with_output());
         content.and_then(|content| outcome.map(|_| content))

@@ -1,7 +1,7 @@
 //! What is uncommitted.
 
 use super::{Repo, finish, nul_fields, path};
-use crate::error::Error;
+use crate::base::error::Error;
 use std::io::Read;
 use std::path::Path;
 use std::process::Command;
@@ -10,14 +10,14 @@ use std::process::Command;
 const HASHED_UP_TO: u64 = 1 << 20;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Change {
+pub(crate) struct DirtyFile {
     /// Relative to the project.
     pub path: String,
     pub untracked: bool,
     pub conflicted: bool,
 }
 
-impl Change {
+impl DirtyFile {
     /// Differs whenever the file's content does.
     pub fn fingerprint(&self, root: &Path) -> String {
         let file = root.join(path::on_disk(&self.path));
@@ -28,16 +28,16 @@ impl Change {
             return "folder".into();
         }
         if let Ok(target) = file.read_link() {
-            return crate::text::digest(target.as_os_str().as_encoded_bytes());
+            return crate::base::ids::digest(target.as_os_str().as_encoded_bytes());
         }
         let mut content = Vec::new();
         let is_small = metadata.is_file() && metadata.len() <= HASHED_UP_TO;
         match is_small.then(|| std::fs::File::open(&file)?.read_to_end(&mut content)) {
-            Some(Ok(_)) => crate::text::digest(content),
+            Some(Ok(_)) => crate::base::ids::digest(content),
             _ => format!(
                 "{} {:?}",
                 metadata.len(),
-                crate::time::Time::modified(&file).map(|time| time.millis())
+                crate::base::time::Time::modified(&file).map(|time| time.millis())
             ),
         }
     }
@@ -65,7 +65,7 @@ impl Repo {
     }
 
     /// Sorted by path.
-    pub fn status(&self) -> Result<&[Change], &Error> {
+    pub fn status(&self) -> Result<&[DirtyFile], &Error> {
         let read = || {
             let output = finish(match self.running_status.take() {
                 Some(child) => child.wait_with_output(),
@@ -75,13 +75,13 @@ impl Repo {
                 let (code, name) = entry.split_at_checked(3)?;
                 let name = name.strip_prefix(self.prefix.as_bytes())?;
                 let conflicted = code.contains(&b'U') || code == b"AA " || code == b"DD ";
-                Some(Change {
+                Some(DirtyFile {
                     path: path::encode(name.strip_suffix(b"/").unwrap_or(name)),
                     untracked: code == b"?? ",
                     conflicted,
                 })
             };
-            let mut changes: Vec<Change> = nul_fields(&output).filter_map(parse).collect();
+            let mut changes: Vec<DirtyFile> = nul_fields(&output).filter_map(parse).collect();
             changes.sort_by(|a, b| a.path.cmp(&b.path));
             changes.dedup_by(|a, b| a.path == b.path);
             Ok(changes)

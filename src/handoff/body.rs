@@ -1,7 +1,7 @@
 //! The handoff's prose: known sections that a pause adds to, among whatever else people wrote.
 
-use crate::markdown::{self, Section};
-use crate::text;
+use crate::base::text;
+use crate::formats::markdown::{self, Section};
 use std::collections::{BinaryHeap, HashSet, VecDeque};
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub(crate) enum Topic {
 }
 
 /// Each topic's input key and heading, in the order of the page.
-pub(super) const TOPICS: [(Topic, &str, &str); 8] = [
+pub(crate) const TOPICS: [(Topic, &str, &str); 8] = [
     (Topic::Goal, "goal", "Goal"),
     (Topic::Decisions, "decisions", "Decisions"),
     (Topic::Tried, "tried_and_failed", "Tried and failed"),
@@ -55,7 +55,7 @@ impl Topic {
     }
 }
 
-pub(super) fn ensure_title(body: &mut String, project: &str) {
+pub(crate) fn ensure_title(body: &mut String, project: &str) {
     if !markdown::sections(body, 0)
         .iter()
         .any(|section| section.level == 1)
@@ -148,7 +148,7 @@ pub(crate) fn add(body: &mut String, topic: Topic, entries: &[String]) {
 }
 
 /// Cuts a section out, and returns its text.
-pub(super) fn take(body: &mut String, topic: Topic) -> Option<String> {
+pub(crate) fn take(body: &mut String, topic: Topic) -> Option<String> {
     let section = markdown::sections(body, 0)
         .into_iter()
         .find(|section| section.level == 2 && Topic::of_title(section.title) == Some(topic))?;
@@ -161,7 +161,7 @@ pub(super) fn take(body: &mut String, topic: Topic) -> Option<String> {
 }
 
 /// Adds the lines of `other` that `body` lacks, each under its own heading.
-pub(super) fn merge(body: &mut String, other: &str) {
+pub(crate) fn merge(body: &mut String, other: &str) {
     for theirs in markdown::sections(other, 0) {
         let sections = markdown::sections(body, 0);
         let ours = sections.iter().find(|section| {
@@ -187,7 +187,7 @@ pub(super) fn merge(body: &mut String, other: &str) {
 
 /// The body cut to its limit, with a pointer to the history file that holds all of it.
 /// The longest section gives way first: a list loses its oldest entries, other prose goes whole.
-pub(super) fn trimmed(body: &str, history_file: &str) -> Option<String> {
+pub(crate) fn trimmed(body: &str, history_file: &str) -> Option<String> {
     if body.lines().count() <= MAX_LINES {
         return None;
     }

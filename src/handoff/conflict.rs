@@ -2,8 +2,7 @@
 
 use super::body;
 use super::read::Parsed;
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
 
 #[derive(PartialEq, Clone, Copy)]
 enum Side {
@@ -14,7 +13,7 @@ enum Side {
 }
 
 /// The file as each side has it; `None` when it has no markers.
-pub(super) fn sides(source: &str) -> Result<Option<(String, String)>> {
+pub(crate) fn sides(source: &str) -> Result<Option<(String, String)>> {
     let opens = |line: &str| line.starts_with("<<<<<<< ") || line.trim_end() == "<<<<<<<";
     let Some(first) = source.lines().position(opens) else {
         return Ok(None);
@@ -35,14 +34,14 @@ pub(super) fn sides(source: &str) -> Result<Option<(String, String)>> {
         }
     }
     if side != Side::Both {
-        return Err(Error::new("this conflict marker is never closed")
+        return Err(Error::invalid("this conflict marker is never closed")
             .at_line(first + 1)
             .hint("remove the leftover marker lines"));
     }
     Ok(Some((ours, theirs)))
 }
 
-pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
+pub(crate) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
     let (mut later, earlier) = if theirs.handoff.paused_at > ours.handoff.paused_at {
         (theirs, ours)
     } else {
@@ -54,7 +53,7 @@ pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
     let (united, other) = (&mut later.handoff, earlier.handoff);
     for item in other.in_flight {
         let made_its_id = |item: &super::Item| {
-            text::short_id(&item.item, |id| id.len() < item.id.len()) == item.id
+            crate::base::ids::free_id(&item.item, |id| id.len() < item.id.len()) == item.id
         };
         // Two branches can give one id to different texts; both items stay, and one id grows.
         let is_same = |known: &&mut super::Item| {

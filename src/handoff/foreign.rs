@@ -1,15 +1,16 @@
 //! Reads upstream GSD's `HANDOFF.json` and `.continue-here.md` into items and prose.
 
 use super::{Item, Status};
-use crate::error::{Error, Result};
-use crate::markdown::{self, Keys};
-use crate::planning::{PhaseId, plan_number};
-use crate::text::{self, Phrases};
-use crate::time::Time;
-use crate::yaml::{self, Node, Value};
+use crate::base::error::{Error, Result};
+use crate::base::phrases::Phrases;
+use crate::base::text::{self};
+use crate::base::time::Time;
+use crate::formats::markdown::{self, Keys};
+use crate::formats::phase_id::{PhaseId, plan_number};
+use crate::formats::yaml::{self, Node, Value};
 
 #[derive(Default)]
-pub(super) struct Foreign {
+pub(crate) struct Foreign {
     pub at: Option<Time>,
     pub phase: Option<PhaseId>,
     pub plan: Option<u32>,
@@ -19,16 +20,16 @@ pub(super) struct Foreign {
 
 /// Whether an entry of a blocker list really is one.
 fn is_blocker(entry: &str) -> bool {
-    !text::says_none(entry)
+    !crate::formats::wording::says_none(entry)
         && !entry.starts_with("~~")
         && !Phrases::of(entry).starts_with(&["resolved"])
 }
 
-pub(super) fn from_json(source: &str) -> Result<Foreign> {
+pub(crate) fn from_json(source: &str) -> Result<Foreign> {
     // Read as YAML, which takes the `#` comment that upstream's own template leaves in the file.
     let root = yaml::parse(source, 1)?.root;
     if !matches!(root.value, Value::Map(_)) {
-        return Err(Error::new("not a JSON object"));
+        return Err(Error::invalid("not a JSON object"));
     }
     let mut foreign = Foreign {
         at: root.text_of(&["timestamp"]).and_then(Time::parse),
@@ -136,7 +137,7 @@ fn item_from(list: &str, entry: &Node) -> Option<Item> {
     })
 }
 
-pub(super) fn from_continue_here(source: &str, path: &str) -> Foreign {
+pub(crate) fn from_continue_here(source: &str, path: &str) -> Foreign {
     let keys = Keys::of(source);
     // Upstream's tags become headings, so one reader serves files that use either.
     let as_heading = |line: &str| match line
@@ -202,7 +203,7 @@ pub(super) fn from_continue_here(source: &str, path: &str) -> Foreign {
 }
 
 /// Headings pushed down, to sit under the one that names the file.
-pub(super) fn demoted(prose: &str) -> String {
+pub(crate) fn demoted(prose: &str) -> String {
     let mut out = prose.to_owned();
     for section in markdown::sections(prose, 0)
         .iter()

@@ -2,10 +2,10 @@
 
 use super::body::{TOPICS, Topic};
 use super::{Patch, Status, check_item_count};
-use crate::error::{Error, Result};
-use crate::text;
-use crate::time::Time;
-use crate::yaml::{self, Field, Node, Value};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::time::Time;
+use crate::formats::yaml::{self, Field, Node, Value};
 
 const ITEM_KEYS: &[&str] = &[
     "id", "status", "item", "context", "human", "files", "verify", "commit", "pid", "log", "why",
@@ -51,7 +51,7 @@ impl PauseInput {
             } else {
                 "the input is not a set of keys"
             };
-            return Err(Error::new(what)
+            return Err(Error::invalid(what)
                 .at_line(root.line)
                 .hint("start with `session_note:` or `in_flight:`"));
         }
@@ -89,14 +89,14 @@ impl PauseInput {
 }
 
 fn unknown_key(field: &Field, known: &[&str]) -> Error {
-    Error::new(format!("unknown key `{}`", field.key))
+    Error::invalid(format!("unknown key `{}`", field.key))
         .at_line(field.line)
-        .hint(text::suggest(&text::key(&field.key), known))
+        .hint(crate::base::suggest::hint(&text::key(&field.key), known))
 }
 
 fn read_patch(entry: &Node) -> Result<Patch> {
     if !matches!(entry.value, Value::Map(_)) {
-        return Err(Error::new("an item needs `status` and `item`")
+        return Err(Error::invalid("an item needs `status` and `item`")
             .at_line(entry.line)
             .hint("write `- {status: next, item: what it is}`"));
     }
@@ -126,7 +126,7 @@ fn read_patch(entry: &Node) -> Result<Patch> {
             "why" => patch.why = field.text()?,
             "since" => {
                 let unreadable = || {
-                    Error::new("`since` is not a time")
+                    Error::invalid("`since` is not a time")
                         .at_line(field.line)
                         .hint("write it as 2026-03-04T14:00:00Z")
                 };

@@ -1,9 +1,9 @@
 //! One thing in flight, and a change to it.
 
 use super::Extra;
-use crate::error::{Error, Result};
-use crate::text;
-use crate::time::Time;
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::time::Time;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::ops::Not;
@@ -54,8 +54,9 @@ impl Status {
     /// For input, where a typo can still be put right by its author.
     pub fn read_strictly(word: &str) -> Result<Self> {
         match Self::read(word) {
-            Self::Unknown(word) => Err(Error::new(format!("unknown status `{word}`"))
-                .hint(text::suggest(&word.to_lowercase(), Self::NAMES))),
+            Self::Unknown(word) => Err(Error::invalid(format!("unknown status `{word}`")).hint(
+                crate::base::suggest::hint(&word.to_lowercase(), Self::NAMES),
+            )),
             status => Ok(status),
         }
     }

@@ -2,25 +2,18 @@
 
 pub(crate) mod body;
 mod conflict;
-mod foreign;
-pub(crate) mod history;
+pub(crate) mod foreign;
 pub(crate) mod input;
 mod item;
-mod load;
-pub(crate) mod pause;
 pub(crate) mod read;
-pub(crate) mod record;
 mod sectioned;
-pub(crate) mod store;
-mod uncommitted;
-pub(crate) mod upstream;
 
 pub(crate) use item::{Item, Patch, Status};
-pub(crate) use load::{LastCopy, Loaded, load};
 
-use crate::error::{Error, Result};
-use crate::time::Time;
-use crate::{text, yaml};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::time::Time;
+use crate::formats::yaml;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
@@ -109,13 +102,13 @@ impl Handoff {
     /// The item whose id this is, or starts.
     pub fn find(&self, typed: &str) -> Result<usize> {
         let ids: Vec<&str> = self.in_flight.iter().map(|item| item.id.as_str()).collect();
-        find_id(&ids, typed)
+        crate::base::ids::find_id(&ids, typed)
     }
 
     /// Adds an item unless one with its text is there already.
     pub fn adopt(&mut self, mut item: Item) {
         if self.position_of_text(&item.item).is_none() {
-            item.id = text::short_id(&item.item, |id| self.item(id).is_some());
+            item.id = crate::base::ids::free_id(&item.item, |id| self.item(id).is_some());
             self.in_flight.push(item);
         }
     }
@@ -131,8 +124,8 @@ impl Handoff {
         for at in needy {
             let item = &mut self.in_flight[at];
             // Numbered, so that the ids of many copies of one text do not each grow longer than the last.
-            let is_copy = taken.contains(&text::short_id(&item.item, |id| id.len() < 6));
-            item.id = text::short_id(
+            let is_copy = taken.contains(&crate::base::ids::free_id(&item.item, |id| id.len() < 6));
+            item.id = crate::base::ids::free_id(
                 &if is_copy {
                     format!("{} {at}", item.item)
                 } else {
@@ -156,42 +149,15 @@ impl Handoff {
             yaml::to_string(self)?,
             self.body
         );
-        crate::files::check_size(rendered.len() as u64, "HANDOFF.md".as_ref())?;
+        crate::base::files::check_size(rendered.len() as u64, "HANDOFF.md".as_ref())?;
         Ok(rendered)
     }
 }
 
-pub(crate) fn find_id(ids: &[&str], typed: &str) -> Result<usize> {
-    let typed = typed.trim().to_lowercase();
-    let starting: Vec<usize> = (0..ids.len())
-        .filter(|at| !typed.is_empty() && ids[*at].to_lowercase().starts_with(&typed))
-        .collect();
-    match (
-        starting.iter().find(|at| ids[**at].len() == typed.len()),
-        starting.as_slice(),
-    ) {
-        (Some(at), _) | (None, [at]) => Ok(*at),
-        (None, []) => {
-            let guess = text::closest(&typed, ids)
-                .map(|id| format!("did you mean `{id}`? "))
-                .unwrap_or_default();
-            Err(Error::new(format!("no item has the id `{typed}`"))
-                .hint(format!("{guess}`gsd resume` lists the ids")))
-        }
-        (None, several) => {
-            let names: Vec<&str> = several.iter().map(|at| ids[*at]).collect();
-            Err(
-                Error::new(format!("`{typed}` could be {}", text::some_of(&names, 5)))
-                    .hint("type more of the id"),
-            )
-        }
-    }
-}
-
-fn check_item_count(count: usize) -> Result<()> {
+pub(crate) fn check_item_count(count: usize) -> Result<()> {
     if count <= MAX_ITEMS {
         return Ok(());
     }
-    Err(Error::limit("more items than the limit of 10,000")
+    Err(Error::over_limit("more items than the limit of 10,000")
         .hint("keep a backlog of this size in an issue tracker"))
 }

@@ -5,10 +5,11 @@ use super::{
     Dismissal, Extra, FORMAT_VERSION, GitMark, Handoff, Item, Status, check_item_count, conflict,
     sectioned,
 };
-use crate::error::{Error, Result};
-use crate::time::Time;
-use crate::yaml::{self, Field, Node, Value};
-use crate::{markdown, text};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::time::Time;
+use crate::formats::markdown;
+use crate::formats::yaml::{self, Field, Node, Value};
 
 const OWN_KEYS: &[&str] = &["in_flight", "paused_at", "session_note"];
 
@@ -39,7 +40,7 @@ fn parse_one(source: &str) -> Result<Parsed> {
     let (content, prose) = match markdown::frontmatter(source) {
         Some(found) if !found.closed && source[found.content.clone()].contains("\ncheckout:") => {
             let error =
-                Error::new("the frontmatter never ends, so the file may have been cut short");
+                Error::invalid("the frontmatter never ends, so the file may have been cut short");
             return Err(error
                 .at_line(markdown::line_of(source, found.content.end))
                 .hint("end the frontmatter with a `---` line"));
@@ -84,7 +85,7 @@ fn parse_one(source: &str) -> Result<Parsed> {
         Ok(document) => {
             parsed.handoff.comments = document.comments;
             if !matches!(document.root.value, Value::Map(_) | Value::Null) {
-                return Err(Error::new("the frontmatter is not a set of keys")
+                return Err(Error::invalid("the frontmatter is not a set of keys")
                     .at_line(document.root.line)
                     .hint("write `key: value` lines"));
             }
@@ -96,7 +97,7 @@ fn parse_one(source: &str) -> Result<Parsed> {
         }
         Err(error)
             if !parsed.foreign
-                || error.over_limit
+                || error.is_over_limit()
                 || yaml.contains("status:") && yaml.contains("item:") =>
         {
             return Err(error);
@@ -113,7 +114,7 @@ fn parse_one(source: &str) -> Result<Parsed> {
 fn time(field: &Field) -> Result<Option<Time>> {
     let read = |text: String| {
         Time::parse(&text).ok_or_else(|| {
-            Error::new(format!("`{text}` is not a time that reads one way only"))
+            Error::invalid(format!("`{text}` is not a time that reads one way only"))
                 .hint("write it as 2026-03-04T14:00:00Z")
         })
     };
@@ -184,7 +185,7 @@ impl Parsed {
                 });
                 Ok(())
             }
-            "git" => Err(Error::new("`git` must hold `branch` and `head`")
+            "git" => Err(Error::invalid("`git` must hold `branch` and `head`")
                 .hint("the next pause writes it anew")),
             "dismissed" => {
                 let text =
@@ -296,7 +297,7 @@ impl Parsed {
                 .text_of(&["text", "title", "description", "task", "name"])
                 .map(str::to_owned);
             item.item = named.ok_or_else(|| {
-                Error::new("this item has no text")
+                Error::invalid("this item has no text")
                     .at_line(entry.line)
                     .hint("add a line `item: what it is`")
             })?;

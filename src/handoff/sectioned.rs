@@ -1,12 +1,12 @@
 //! Markdown handoffs with `- DONE:`, `- IN PROGRESS:` and `- BLOCKED:` lines and numbered next steps.
 
 use super::{Handoff, Item, Status, check_item_count};
-use crate::error::Result;
-use crate::markdown;
-use crate::text::{self, Phrases};
+use crate::base::error::Result;
+use crate::base::phrases::Phrases;
+use crate::formats::markdown;
 
 /// Moves such lines out of the prose and makes them items.
-pub(super) fn lift_items(handoff: &mut Handoff) -> Result<()> {
+pub(crate) fn lift_items(handoff: &mut Handoff) -> Result<()> {
     let source = std::mem::take(&mut handoff.body);
     let (mut copied, mut is_wrapping) = (0, false);
     for (at, line) in markdown::prose_lines(&source, 0) {
@@ -54,7 +54,7 @@ fn read_entry(entry: &str, is_numbered: bool) -> Option<Item> {
     let status = labelled
         .map(|(status, _)| status)
         .or((is_numbered && verify.is_some()).then_some(Status::Next))?;
-    (!text::says_none(text)).then(|| Item {
+    (!crate::formats::wording::says_none(text)).then(|| Item {
         verify,
         ..Item::new(status, text)
     })

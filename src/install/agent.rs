@@ -4,8 +4,9 @@ use super::commands::{self, COMMANDS};
 use super::hook_settings::{Settings, gsd_arguments};
 use super::{MARKER, Plan, Scope, is_our_program, own_path, read_exact};
 use crate::agents::hosts::{Agent, Event, HOSTS, Hooks, Host};
-use crate::error::{Error, Result};
-use crate::{settings, text};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::project::settings;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -102,8 +103,9 @@ impl Scope<'_> {
 
     fn own_settings_file(&self) -> Result<PathBuf> {
         let user = || {
-            settings::user_file()
-                .ok_or_else(|| Error::new("there is no config folder").hint("set GSD_CONFIG_DIR"))
+            settings::user_file(self.project.environment()).ok_or_else(|| {
+                Error::invalid("there is no config folder").hint("set GSD_CONFIG_DIR")
+            })
         };
         if self.global {
             user()
@@ -245,7 +247,7 @@ fn switch_on(scope: &Scope, options: Options, plan: &mut Plan) -> Result<()> {
     let path = scope.own_settings_file()?;
     let before = read_exact(&path)?;
     let refuse = |why: String| {
-        Error::new(format!("{why}, so it was left alone"))
+        Error::invalid(format!("{why}, so it was left alone"))
             .in_file(path.display())
             .hint("mend it, then try again")
     };

@@ -2,7 +2,7 @@
 
 use super::MARKER;
 use crate::agents::hosts::CommandStyle;
-use crate::markdown::Keys;
+use crate::formats::markdown::Keys;
 
 pub(super) const COMMANDS: [(&str, &str); 4] = [
     ("pause-work", include_str!("../../commands/pause-work.md")),

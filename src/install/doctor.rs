@@ -3,11 +3,14 @@
 use super::hook_settings::Settings;
 use super::{Scope, git_hook, is_our_program, own_path, read_exact};
 use crate::agents::hosts::{Agent, Event, HOSTS, Host};
-use crate::agents::{FAILURE_LOG, notices};
-use crate::error::{Error, Result};
-use crate::handoff;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::text;
+use crate::git;
+use crate::hooks::FAILURE_LOG;
+use crate::memory::approvals as verify;
+use crate::memory::notices;
 use crate::project::Project;
-use crate::{files, git, text, verify};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -60,11 +63,11 @@ impl Diagnosis {
             );
         }
         found.add("gsd", program(!installed.is_empty()));
-        let version = git::run(git::command(&project.root, &["--version"]));
+        let version = git::version(&project.root);
         found.add(
             "git",
             project.git_trouble().map_or(version, |trouble| {
-                Err(Error::new(trouble).hint("make `git status` work here"))
+                Err(Error::git(trouble.to_string()).hint("make `git status` work here"))
             }),
         );
         found.add("handoff", handoff(project));
@@ -84,7 +87,7 @@ impl Diagnosis {
         let mut problems: Vec<(&str, String, String)> = settings
             .warnings
             .iter()
-            .map(|warning| ("settings", warning.clone(), "edit that line".into()))
+            .map(|warning| ("settings", warning.to_string(), "edit that line".into()))
             .collect();
         let switched_on = [
             (settings.threshold.is_some(), Event::PreToolUse, "--auto"),
@@ -119,7 +122,12 @@ impl Diagnosis {
             ));
         }
         let dismiss = || "deal with the cause, then run `gsd doctor --dismiss`".to_owned();
-        let log = std::fs::read_to_string(project.local.dir.join(FAILURE_LOG)).unwrap_or_default();
+        let log = std::fs::read_to_string(
+            crate::memory::shelf::Shelf::of(project)
+                .dir
+                .join(FAILURE_LOG),
+        )
+        .unwrap_or_default();
         problems.extend(
             log.lines()
                 .rev()
@@ -131,9 +139,9 @@ impl Diagnosis {
                 .into_iter()
                 .map(|notice| ("automatic handoff", notice, dismiss())),
         );
-        problems
-            .into_iter()
-            .for_each(|(subject, what, mend)| found.add(subject, Err(Error::new(what).hint(mend))));
+        problems.into_iter().for_each(|(subject, what, mend)| {
+            found.add(subject, Err(Error::invalid(what).hint(mend)))
+        });
         found
     }
 }
@@ -146,20 +154,20 @@ fn program(is_needed: bool) -> Result<String> {
             env!("CARGO_PKG_VERSION"),
             found.display()
         )),
-        Ok(found) => Err(Error::new(format!(
+        Ok(found) => Err(Error::invalid(format!(
             "another program named gsd comes first on PATH: {}",
             found.display()
         ))
         .hint(mend)),
         Err(_) if is_needed => {
-            Err(Error::new("not on PATH, so the slash commands cannot run it").hint(mend))
+            Err(Error::invalid("not on PATH, so the slash commands cannot run it").hint(mend))
         }
         Err(_) => Ok(format!("{}, not on PATH", env!("CARGO_PKG_VERSION"))),
     }
 }
 
 fn handoff(project: &Project) -> Result<String> {
-    let loaded = handoff::load(project)?;
+    let loaded = crate::memory::load::load(project)?;
     let open = format!(
         "{} open",
         text::count(loaded.handoff.open_items().count(), "item")
@@ -192,7 +200,7 @@ fn pre_commit(project: &Project) -> Result<String> {
         {
             Ok(format!("installed in {}", project.relative(&path)))
         }
-        Some(_) => Err(Error::new("not executable, so git skips it")
+        Some(_) => Err(Error::invalid("not executable, so git skips it")
             .in_file(path.display())
             .hint("run `gsd install git`")),
     }
@@ -211,7 +219,7 @@ fn agent(scope: &Scope, host: &Host, events: &mut Vec<Event>) -> Result<Option<S
     for path in scope.settings_files(host)? {
         match read_exact(&path).and_then(|text| Settings::parse(text.as_deref(), &path)) {
             Ok(settings) if has_commands && settings.value["disableAllHooks"] == true => {
-                return Err(Error::new("disableAllHooks switches the hooks off")
+                return Err(Error::invalid("disableAllHooks switches the hooks off")
                     .in_file(path.display())
                     .hint("remove that setting"));
             }
@@ -229,7 +237,7 @@ fn agent(scope: &Scope, host: &Host, events: &mut Vec<Event>) -> Result<Option<S
             .flatten()
             .is_none_or(|found| found.content != *text)
     }) {
-        return Err(Error::new("missing, edited or from another version")
+        return Err(Error::invalid("missing, edited or from another version")
             .in_file(path.display())
             .hint(reinstall));
     }
@@ -240,7 +248,9 @@ fn agent(scope: &Scope, host: &Host, events: &mut Vec<Event>) -> Result<Option<S
         .into_iter()
         .find(|program| program != "gsd" && which::which(program).is_err())
     {
-        return Err(Error::new(format!("a hook runs {program}, which is gone")).hint(reinstall));
+        return Err(
+            Error::invalid(format!("a hook runs {program}, which is gone")).hint(reinstall),
+        );
     }
     let present: Vec<Event> = host
         .hooks
@@ -257,7 +267,7 @@ fn agent(scope: &Scope, host: &Host, events: &mut Vec<Event>) -> Result<Option<S
             .iter()
             .any(|(path, _)| !path.exists());
     if lacks_mod {
-        return Err(Error::new("the mod that clears the session is missing")
+        return Err(Error::invalid("the mod that clears the session is missing")
             .hint(format!("{reinstall} with --auto")));
     }
     let names: Vec<String> = present.into_iter().map(Event::name).collect();

@@ -1,8 +1,10 @@
 //! The pre-commit hook. An existing hook keeps running, and can still refuse the commit.
 
 use super::{Change, MARKER, Plan, Scope, own_path};
-use crate::error::{Error, Result};
-use crate::{files, git, text};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::text;
+use crate::git;
 use std::path::{Path, PathBuf};
 
 const BLOCK: &str = include_str!("../../templates/pre-commit.sh");
@@ -18,23 +20,21 @@ const PRE_COMMIT: &str = "pre-commit owns the hook. Add this under `repos:` in .
 pub(super) fn hook_file(scope: &Scope) -> Result<PathBuf> {
     let project = scope.project;
     let folder = match (&project.repo, scope.global) {
-        (_, true) => git::run(git::command(&project.root, &["config", "--global", "--type=path", "core.hooksPath"]))
-            .ok()
-            .filter(|folder| Path::new(folder).is_absolute())
+        (_, true) => git::global_hooks_folder(&project.root)
             .ok_or_else(|| {
-                Error::new("git has no hooks folder that all repositories share")
+                Error::invalid("git has no hooks folder that all repositories share")
                     .hint("run `gsd install git` in each repository, or set core.hooksPath with `git config --global`")
             })?,
         (Some(repo), false) => {
-            git::run(git::command(&repo.work_tree, &["rev-parse", "--path-format=absolute", "--git-path", "hooks"]))?
+            repo.hooks_folder()?
         }
         (None, false) => {
-            return Err(Error::new("this is not a git repository")
+            return Err(Error::invalid("this is not a git repository")
                 .in_file(project.root.display())
                 .hint("run `git init` first"));
         }
     };
-    Ok(PathBuf::from(folder).join("pre-commit"))
+    Ok(folder.join("pre-commit"))
 }
 
 /// A hook that is not text is a program all the same, so it is read as empty.
@@ -119,7 +119,7 @@ pub(crate) fn install(scope: &Scope) -> Result<Plan> {
             let kept = path.with_file_name(KEPT_NAME);
             if kept.symlink_metadata().is_ok() {
                 return Err(
-                    Error::new("an earlier hook is already kept under this name")
+                    Error::invalid("an earlier hook is already kept under this name")
                         .in_file(kept.display())
                         .hint("merge it into pre-commit or remove it, then try again"),
                 );

@@ -1,7 +1,7 @@
 //! Our entries in an agent's JSON settings. Every other byte of the file stays.
 
-use crate::error::{Error, Result};
-use crate::process;
+use crate::base::error::{Error, Result};
+use crate::base::process;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 use std::path::Path;
@@ -55,7 +55,7 @@ impl Settings {
     /// A file that cannot be parsed is refused, never read as empty.
     pub fn parse(text: Option<&str>, path: &Path) -> Result<Self> {
         let refuse = |why: String| {
-            Error::new(format!("{why}, so it was left alone"))
+            Error::invalid(format!("{why}, so it was left alone"))
                 .in_file(path.display())
                 .hint("mend it (comments and trailing commas are not JSON), then try again")
         };
@@ -149,7 +149,7 @@ impl Settings {
                     .array_value_or_create(event);
                 groups
                     .ok_or_else(|| {
-                        Error::new(format!("`hooks.{event}` is not a list"))
+                        Error::invalid(format!("`hooks.{event}` is not a list"))
                             .hint("mend it, then try again")
                     })?
                     .append(input(group));

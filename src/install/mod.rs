@@ -6,9 +6,9 @@ pub(crate) mod doctor;
 pub(crate) mod git_hook;
 mod hook_settings;
 
-use crate::error::{Error, Result};
-use crate::files::{self, Durability};
-use crate::local::{self, Local};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Durability};
+use crate::memory::shelf::Shelf;
 use crate::project::Project;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ struct Original {
 fn read_exact(path: &Path) -> Result<Option<String>> {
     let text = |bytes| {
         String::from_utf8(bytes).map_err(|_| {
-            Error::new("not UTF-8 text, so it was left alone")
+            Error::invalid("not UTF-8 text, so it was left alone")
                 .in_file(path.display())
                 .hint("save it as UTF-8")
         })
@@ -63,7 +63,7 @@ fn is_our_program(path: &Path) -> bool {
 
 fn own_path() -> String {
     std::env::current_exe().map_or("gsd".into(), |path| {
-        crate::project::relative(Path::new(""), &path)
+        crate::base::paths::relative(Path::new(""), &path)
     })
 }
 
@@ -71,18 +71,19 @@ impl Scope<'_> {
     fn root(&self) -> Result<PathBuf> {
         match self.global {
             true => std::env::home_dir().ok_or_else(|| {
-                Error::new("there is no home folder").hint("set HOME, or install for one project")
+                Error::invalid("there is no home folder")
+                    .hint("set HOME, or install for one project")
             }),
             false => Ok(self.project.root.clone()),
         }
     }
 
-    fn originals(&self) -> Local {
-        Local {
+    fn originals(&self) -> Shelf {
+        Shelf {
             dir: if self.global {
-                local::user_state_dir()
+                self.project.environment().state_dir()
             } else {
-                self.project.local.dir.clone()
+                crate::memory::shelf::Shelf::of(self.project).dir.clone()
             }
             .join("originals"),
         }
@@ -91,7 +92,7 @@ impl Scope<'_> {
     fn original_name(path: &Path) -> String {
         format!(
             "{}.json",
-            crate::text::digest(path.as_os_str().as_encoded_bytes())
+            crate::base::ids::digest(path.as_os_str().as_encoded_bytes())
         )
     }
 
@@ -122,9 +123,11 @@ impl Plan {
             }),
             false if after.is_none() => {}
             false => {
-                return Err(Error::new("this file is not gsd's, so it was left alone")
-                    .in_file(path.display())
-                    .hint("move it away, then install again"));
+                return Err(
+                    Error::invalid("this file is not gsd's, so it was left alone")
+                        .in_file(path.display())
+                        .hint("move it away, then install again"),
+                );
             }
         }
         Ok(())
@@ -145,7 +148,9 @@ impl Plan {
             .changes
             .iter()
             .filter(|change| !scope.global && !change.is_script);
-        in_project.try_for_each(|change| files::ensure_inside(&scope.project.root, &change.path))
+        in_project.try_for_each(|change| {
+            crate::base::paths::ensure_inside(&scope.project.root, &change.path)
+        })
     }
 
     pub fn apply(&self, scope: &Scope, is_install: bool) -> Result<()> {

@@ -1,8 +1,10 @@
 //! Work that was written down for later: todos, debug notes and deferred items.
 
-use super::{Entry, Evidence, Reader, Source};
-use crate::markdown::{self, Keys};
-use crate::text::{self, Phrases};
+use super::{Entry, Reader, Source};
+use crate::base::evidence::Evidence;
+use crate::base::phrases::Phrases;
+use crate::base::text::{self};
+use crate::formats::markdown::{self, Keys};
 use std::ops::Range;
 use std::path::Path;
 

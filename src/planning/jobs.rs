@@ -1,7 +1,8 @@
 //! Upstream's manifests of jobs that run elsewhere, in `async-jobs/`.
 
-use super::{Evidence, Reader};
-use crate::yaml;
+use super::Reader;
+use crate::base::evidence::Evidence;
+use crate::formats::yaml;
 use std::path::Path;
 
 #[derive(PartialEq)]
@@ -23,7 +24,7 @@ pub(crate) struct Job {
 }
 
 pub(super) fn read_all(reader: &Reader, folder: &Path) -> Vec<Job> {
-    let read = |file: crate::files::Entry| {
+    let read = |file: crate::base::files::FolderEntry| {
         let source = reader.read(&file.path)?;
         let manifest = yaml::parse(&source.text, 1)
             .map(|document| document.root)

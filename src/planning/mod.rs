@@ -3,80 +3,34 @@
 mod backlog;
 mod jobs;
 mod phase;
-mod phase_id;
 mod plan;
 mod roadmap;
 mod state;
 
+use crate::base::evidence::Evidence;
+use crate::formats::phase_id::PhaseId;
 pub(crate) use backlog::Backlog;
 pub(crate) use jobs::{Job, JobState};
 pub(crate) use phase::{Phase, Review};
-pub(crate) use phase_id::{PhaseId, plan_number};
 pub(crate) use plan::{Checkpoint, Plan};
 pub(crate) use roadmap::{Requirement, Roadmap};
 pub(crate) use state::State;
 
-use crate::error::Error;
-use crate::settings::CheckSettings;
-use crate::summary::Mark;
-use crate::{files, markdown, project, text};
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::base::error::Error;
+use crate::base::files;
+use crate::base::text;
+use crate::base::warning::Warning;
+use crate::formats::markdown;
+use crate::summary::CheckSettings;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-/// Where a claim or a fact can be seen: a line of a file, or a commit.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
-pub(crate) struct Evidence {
-    pub path: Option<String>,
-    pub line: Option<usize>,
-    pub text: Option<String>,
-    pub commit: Option<String>,
-}
-
-impl Evidence {
-    pub fn file(path: &str) -> Self {
-        Self {
-            path: Some(path.to_owned()),
-            ..Self::default()
-        }
-    }
-
-    pub fn commit(id: &str) -> Self {
-        Self {
-            commit: Some(id.to_owned()),
-            ..Self::default()
-        }
-    }
-
-    pub fn marked(path: &str, mark: &Mark) -> Self {
-        Self {
-            line: Some(mark.line),
-            ..Self::file(path)
-        }
-        .saying(&mark.text)
-    }
-
-    pub fn saying(self, text: &str) -> Self {
-        Self {
-            text: Some(text.trim().to_owned()),
-            ..self
-        }
-    }
-
-    /// `path:line`, or a short commit id.
-    pub fn place(&self) -> String {
-        match (&self.path, self.line, &self.commit) {
-            (Some(path), Some(line), _) => format!("{path}:{line}"),
-            (Some(path), None, _) => path.clone(),
-            (None, _, commit) => commit
-                .as_deref()
-                .map(crate::git::Commit::short)
-                .unwrap_or_default()
-                .to_owned(),
-        }
-    }
+/// Which part of a planning folder is followed.
+#[derive(Clone, Copy)]
+pub(crate) struct Selection<'a> {
+    pub project: Option<&'a str>,
+    pub workstream: Option<&'a str>,
 }
 
 /// One thing that a planning file lists.
@@ -111,7 +65,7 @@ impl Source {
         let (ticked, raw) = markdown::checkbox(raw).unwrap_or((false, raw));
         let is_closed = ticked
             || raw.trim_start_matches('*').starts_with(['~', '✅', '✓'])
-            || text::says_none(raw);
+            || crate::formats::wording::says_none(raw);
         (!is_closed).then(|| Entry {
             text: text::unmarked(raw),
             at: self.at(offset),
@@ -123,15 +77,13 @@ impl Source {
 struct Reader<'a> {
     root: &'a Path,
     check: &'a CheckSettings,
-    warnings: Mutex<Vec<String>>,
+    warnings: Mutex<Vec<Warning>>,
 }
 
 impl Reader<'_> {
     fn warn(&self, path: &Path, error: Error) {
-        let warning = format!(
-            "{}; it was not checked",
-            error.in_file(project::relative(self.root, path))
-        );
+        let warning =
+            Warning::NotChecked(error.in_file(crate::base::paths::relative(self.root, path)));
         self.warnings
             .lock()
             .unwrap_or_else(|poisoned| poisoned.into_inner())
@@ -140,16 +92,16 @@ impl Reader<'_> {
 
     fn read(&self, path: &Path) -> Option<Source> {
         let read =
-            files::read_text(path).and_then(|text| text.map(files::Text::readable).transpose());
+            files::read_text(path).and_then(|text| text.map(files::Decoded::readable).transpose());
         let text = read.map_err(|error| self.warn(path, error)).ok()??;
         Some(Source {
-            path: project::relative(self.root, path),
+            path: crate::base::paths::relative(self.root, path),
             text,
             line_ends: OnceCell::new(),
         })
     }
 
-    fn list(&self, folder: &Path) -> Vec<files::Entry> {
+    fn list(&self, folder: &Path) -> Vec<files::FolderEntry> {
         files::list(folder)
             .map_err(|error| self.warn(folder, error))
             .unwrap_or_default()
@@ -167,7 +119,7 @@ pub(crate) struct Tree {
     pub backlog: Backlog,
     pub jobs: Vec<Job>,
     pub sub_repos: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 pub(crate) fn is_archived(path: &str) -> bool {
@@ -180,18 +132,13 @@ pub(crate) fn is_archived(path: &str) -> bool {
 }
 
 impl Tree {
-    pub fn read(
-        root: &Path,
-        planning: &Path,
-        workstream: Option<&str>,
-        check: &CheckSettings,
-    ) -> Self {
+    pub fn read(root: &Path, planning: &Path, selection: Selection, check: &CheckSettings) -> Self {
         let reader = Reader {
             root,
             check,
             warnings: Mutex::default(),
         };
-        let (base, workstream) = active_base(&reader, planning, workstream);
+        let (base, workstream) = active_base(&reader, planning, selection);
         let mut phases = phase::read_all(&reader, &base.join("phases"));
         phases.retain(|phase| !phase.id.as_ref().is_some_and(PhaseId::is_backlog));
         phases.sort_by(|a, b| a.id.cmp(&b.id));
@@ -297,11 +244,16 @@ impl Tree {
     }
 }
 
-fn active_base(reader: &Reader, planning: &Path, given: Option<&str>) -> (PathBuf, Option<String>) {
+fn active_base(
+    reader: &Reader,
+    planning: &Path,
+    selection: Selection,
+) -> (PathBuf, Option<String>) {
     let is_plain =
         |name: &String| !name.is_empty() && !name.contains(['/', '\\']) && !name.contains("..");
-    let base = std::env::var("GSD_PROJECT")
-        .ok()
+    let base = selection
+        .project
+        .map(str::to_owned)
         .filter(is_plain)
         .map_or(planning.to_path_buf(), |project| planning.join(project));
     let folder = base.join("workstreams");
@@ -310,7 +262,8 @@ fn active_base(reader: &Reader, planning: &Path, given: Option<&str>) -> (PathBu
             .read(&base.join("active-workstream"))
             .map(|source| source.text.trim().to_owned())
     };
-    let chosen = given
+    let chosen = selection
+        .workstream
         .map(str::to_owned)
         .or_else(pointer)
         .filter(|name| !name.is_empty());
@@ -329,7 +282,7 @@ fn active_base(reader: &Reader, planning: &Path, given: Option<&str>) -> (PathBu
     match (chosen, names.as_slice()) {
         (Some(name), _) => reader.warn(
             &folder,
-            Error::new(format!("there is no workstream `{name}`")),
+            Error::invalid(format!("there is no workstream `{name}`")),
         ),
         (None, [only]) if !base.join("STATE.md").exists() => {
             return (folder.join(only), Some(only.clone()));
@@ -337,7 +290,7 @@ fn active_base(reader: &Reader, planning: &Path, given: Option<&str>) -> (PathBu
         (None, []) => {}
         (None, _) => reader.warn(
             &folder,
-            Error::new(format!(
+            Error::invalid(format!(
                 "no workstream is active (choose among {} with --workstream)",
                 names.len()
             )),
@@ -351,7 +304,7 @@ fn sub_repos(reader: &Reader, file: &Path) -> Vec<String> {
         return Vec::new();
     };
     let config = serde_json::from_str::<serde_json::Value>(&source.text)
-        .map_err(|cause| reader.warn(file, Error::new(cause.to_string())))
+        .map_err(|cause| reader.warn(file, Error::invalid(cause.to_string())))
         .unwrap_or_default();
     let lists = [&config["sub_repos"], &config["planning"]["sub_repos"]]
         .into_iter()

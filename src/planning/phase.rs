@@ -1,10 +1,13 @@
 //! A phase's or quick task's folder: its plans paired with their summaries, and its reviews.
 
 use super::plan::{self, Plan};
-use super::{Entry, Evidence, PhaseId, Reader, backlog};
-use crate::markdown::Keys;
+use super::{Entry, Reader, backlog};
+use crate::base::evidence::Evidence;
+use crate::base::files;
+use crate::base::text;
+use crate::formats::markdown::Keys;
+use crate::formats::phase_id::PhaseId;
 use crate::summary::{Summary, is_summary_name};
-use crate::{files, project, text};
 use std::path::Path;
 
 /// A VERIFICATION or UAT file.
@@ -92,15 +95,15 @@ impl Phase {
 }
 
 pub(super) fn read_all(reader: &Reader, folder: &Path) -> Vec<Phase> {
-    let folders: Vec<files::Entry> = reader
+    let folders: Vec<files::FolderEntry> = reader
         .list(folder)
         .into_iter()
         .filter(|entry| entry.is_dir)
         .collect();
-    files::map_parallel(&folders, 8, |entry| read(reader, entry))
+    crate::base::parallel::map(&folders, 8, |entry| read(reader, entry))
 }
 
-fn read(reader: &Reader, folder: &files::Entry) -> Phase {
+fn read(reader: &Reader, folder: &files::FolderEntry) -> Phase {
     let mut entries = reader.list(&folder.path);
     if entries
         .iter()
@@ -108,7 +111,7 @@ fn read(reader: &Reader, folder: &files::Entry) -> Phase {
     {
         entries.extend(reader.list(&folder.path.join("plans")));
     }
-    let path = project::relative(reader.root, &folder.path);
+    let path = crate::base::paths::relative(reader.root, &folder.path);
     let mut phase = Phase {
         id: PhaseId::parse(&folder.name),
         name: folder.name.clone(),
@@ -128,7 +131,7 @@ fn read(reader: &Reader, folder: &files::Entry) -> Phase {
                 .map(|source| source.text)
                 .unwrap_or_default();
             phase.summaries.push(Summary::read(
-                project::relative(reader.root, &entry.path),
+                crate::base::paths::relative(reader.root, &entry.path),
                 &text,
                 reader.check,
             ));

@@ -1,8 +1,10 @@
 //! PLAN files, and which SUMMARY belongs to each.
 
-use super::{Evidence, Phase, Reader, Source};
-use crate::markdown::Keys;
-use crate::{files, project, text};
+use super::{Phase, Reader, Source};
+use crate::base::evidence::Evidence;
+use crate::base::files;
+use crate::base::text;
+use crate::formats::markdown::Keys;
 
 /// A task that only a person can do.
 pub(crate) struct Checkpoint {
@@ -44,7 +46,7 @@ pub(super) fn is_plan_name(name: &str) -> bool {
 
 /// A file's name without its extension and the words PLAN and SUMMARY.
 fn stem(path: &str) -> String {
-    let name = text::file_name(path);
+    let name = crate::base::paths::file_name(path);
     let parts = name[..name.len() - ".md".len()].split('-');
     parts
         .filter(|part| !part.eq_ignore_ascii_case("plan") && !part.eq_ignore_ascii_case("summary"))
@@ -56,7 +58,7 @@ fn stem(path: &str) -> String {
 fn number(path: &str, folder: &str) -> Option<u32> {
     let stem = stem(path);
     let is_number = |part: &&str| part.len() <= 3 && part.bytes().all(|byte| byte.is_ascii_digit());
-    let starts_with_word = text::file_name(path).starts_with(['P', 'p', 'S', 's']);
+    let starts_with_word = crate::base::paths::file_name(path).starts_with(['P', 'p', 'S', 's']);
     let is_same = |(a, b): &(&str, &str)| {
         !starts_with_word
             && a.trim_start_matches('0')
@@ -71,7 +73,7 @@ fn number(path: &str, folder: &str) -> Option<u32> {
 }
 
 /// Superseded plans are left out.
-pub(super) fn pair(reader: &Reader, files: &[&files::Entry], phase: &Phase) -> Vec<Plan> {
+pub(super) fn pair(reader: &Reader, files: &[&files::FolderEntry], phase: &Phase) -> Vec<Plan> {
     let summaries: Vec<(String, Option<u32>)> = phase
         .summaries
         .iter()
@@ -102,7 +104,7 @@ pub(super) fn pair(reader: &Reader, files: &[&files::Entry], phase: &Phase) -> V
         let mut plan = Plan {
             id,
             number,
-            path: project::relative(reader.root, &file.path),
+            path: crate::base::paths::relative(reader.root, &file.path),
             summary,
             ..Plan::default()
         };

@@ -1,8 +1,11 @@
 //! What ROADMAP.md and REQUIREMENTS.md call complete.
 
-use super::{Evidence, PhaseId, Source};
-use crate::markdown;
-use crate::text::{self, Phrases};
+use super::Source;
+use crate::base::evidence::Evidence;
+use crate::base::phrases::Phrases;
+use crate::base::text::{self};
+use crate::formats::markdown;
+use crate::formats::phase_id::PhaseId;
 
 pub(crate) struct ListedPhase {
     pub id: PhaseId,

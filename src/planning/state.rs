@@ -1,9 +1,11 @@
 //! STATE.md: where the project says it is.
 
-use super::{Entry, Evidence, PhaseId, Source, backlog, plan_number};
-use crate::markdown::{self, Keys};
-use crate::text::{self, Phrases};
-use crate::time::Time;
+use super::{Entry, Source, backlog};
+use crate::base::evidence::Evidence;
+use crate::base::phrases::Phrases;
+use crate::base::time::Time;
+use crate::formats::markdown::{self, Keys};
+use crate::formats::phase_id::{PhaseId, plan_number};
 
 pub(crate) struct State {
     pub milestone: Option<String>,
@@ -111,7 +113,7 @@ impl State {
                 value
                     .split(' ')
                     .next()
-                    .filter(|name| !text::says_none(name))
+                    .filter(|name| !crate::formats::wording::says_none(name))
                     .map(str::to_owned)
             }),
             phase: numbered.map(|(_, spelling)| spelling).or(custom),

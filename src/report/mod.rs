@@ -1,22 +1,19 @@
 //! Items and findings become one ranked list of rows. Each output format has its own file.
 
-pub(crate) mod findings;
-pub(crate) mod markdown;
 mod rows;
-pub(crate) mod table;
 
 pub(crate) use rows::Row;
 
-use crate::agents::draft::Draft;
-use crate::drift::Drift;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
+use crate::base::time::Time;
 use crate::facts::Facts;
+use crate::facts::drift::Drift;
 use crate::handoff::body;
+use crate::memory::drafts::Draft;
 use crate::planning::State;
 use crate::project::Project;
 use crate::rules::{self, Priority};
-use crate::text;
-use crate::time::Time;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -117,7 +114,7 @@ impl Report {
             .drafts
             .iter()
             .take(SHOWN_DRAFTS)
-            .map(Draft::to_markdown)
+            .map(crate::render::draft::to_markdown)
             .chain(older);
         let parts = drafts.chain([body::notes(&self.notes).to_owned()]);
         text::printable(parts.collect::<Vec<_>>().join("\n").trim())

@@ -1,11 +1,11 @@
 //! Gives every item a row, adds what the rules found, folds what is not live, and ranks the lot.
 
+use crate::base::evidence::Evidence;
+use crate::base::text;
+use crate::base::time::{DAY, Time};
 use crate::facts::Facts;
 use crate::handoff::{Item, Status};
-use crate::planning::Evidence;
 use crate::rules::{Finding, Fold, Priority, Subject};
-use crate::text;
-use crate::time::{DAY, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
@@ -44,7 +44,7 @@ impl Row {
             .iter()
             .flat_map(|at| [&at.path, &at.text, &at.commit])
             .flatten();
-        text::digest(parts.map(String::as_str).collect::<Vec<_>>().join("\n"))
+        crate::base::ids::digest(parts.map(String::as_str).collect::<Vec<_>>().join("\n"))
     }
 
     /// What to record, as (id, evidence digest), to dismiss this row.
@@ -80,7 +80,7 @@ impl Row {
 }
 
 /// An item's first words, for a sentence about it.
-pub(super) fn headline(item: &str) -> String {
+pub(crate) fn headline(item: &str) -> String {
     text::shorten(item.split(" — ").next().unwrap_or(item), 70)
         .trim_end_matches('.')
         .to_owned()
@@ -177,7 +177,7 @@ struct Found {
     name: String,
 }
 
-pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, unfold: bool) -> Vec<Row> {
+pub(crate) fn rank(facts: &Facts, findings: Vec<Finding>, unfold: bool) -> Vec<Row> {
     let handoff = facts.handoff();
     let first_next = handoff
         .in_flight
@@ -191,7 +191,7 @@ pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, unfold: bool) -> Vec<R
         .collect();
     let mut taken: HashSet<String> = rows.iter().map(|row| row.id.clone()).collect();
     let mut new_id = |key: &str| {
-        let id = text::short_id(key, |id| taken.contains(id));
+        let id = crate::base::ids::free_id(key, |id| taken.contains(id));
         taken.insert(id.clone());
         id
     };

@@ -1,9 +1,11 @@
 //! What the planning tree has put off: todos, deferred items, debug notes and open quick tasks.
 
 use super::{Finding, Fold, Priority, is_an_item};
+use crate::base::evidence::Evidence;
+use crate::base::text::shorten;
 use crate::facts::Facts;
-use crate::planning::{Entry, Evidence};
-use crate::text::{say_the_same, shorten};
+use crate::formats::wording::say_the_same;
+use crate::planning::Entry;
 
 const TODOS: Fold = Fold {
     plural: "todos are pending",

@@ -1,8 +1,8 @@
 //! `claimed-but-blocked`: a file calls a requirement or the phase complete while an item still blocks it.
 
 use super::{Finding, Priority, short_name};
+use crate::base::evidence::Evidence;
 use crate::facts::Facts;
-use crate::planning::Evidence;
 
 const RULE: &str = "claimed-but-blocked";
 

@@ -1,8 +1,9 @@
 //! `ended-job`: a job that was running no longer is.
 
 use super::{Finding, Priority};
+use crate::base::evidence::Evidence;
 use crate::facts::{Facts, Liveness};
-use crate::planning::{Evidence, Job, JobState};
+use crate::planning::{Job, JobState};
 
 const RULE: &str = "ended-job";
 

@@ -1,10 +1,13 @@
 //! What waits for a person: open checkpoints, halted plans, and a VERIFICATION or UAT that has not passed.
 
 use super::{Finding, Fold, Priority, next_plan, short_name};
+use crate::base::phrases::Phrases;
+use crate::base::text::shorten;
 use crate::facts::Facts;
-use crate::planning::{Checkpoint, Evidence, Phase, PhaseId, Plan, Review};
+use crate::formats::phase_id::PhaseId;
+use crate::formats::wording::say_the_same;
+use crate::planning::{Checkpoint, Phase, Plan, Review};
 use crate::summary::{SlotKind, Summary};
-use crate::text::{Phrases, say_the_same, shorten};
 
 const REVIEWS: Fold = Fold {
     plural: "earlier verifications or UATs have not passed",
@@ -87,7 +90,7 @@ fn unfinished_plan(facts: &Facts, phase: &Phase, plan: &Plan, summary: &Summary)
             format!("Plan {} is {word}, as its SUMMARY says", plan.id),
         )
         .rank(Priority::Blocking, label)
-        .evidence([Evidence::marked(&summary.path, status)])
+        .evidence([crate::summary::evidence(&summary.path, status)])
         .action(format!(
             "Read {} for why it stopped, then finish the plan.",
             summary.path

@@ -1,9 +1,9 @@
 //! Things that were cut off: a damaged handoff, an unfinished merge, a session that ended with no pause.
 
 use super::{Finding, Priority};
+use crate::base::evidence::Evidence;
+use crate::base::text::{count, shorten};
 use crate::facts::Facts;
-use crate::planning::Evidence;
-use crate::text::{count, shorten};
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let damaged = facts.loaded.damage.as_ref().map(|error| {

@@ -1,12 +1,11 @@
 //! `lost-work`: files that were uncommitted are still dirty, or committed, or elsewhere, or gone.
 
 use super::{Finding, Priority};
+use crate::base::evidence::Evidence;
+use crate::base::text::{count, some_of};
 use crate::facts::Facts;
 use crate::facts::work::{self, Fate};
-use crate::git::Commit;
 use crate::handoff::{Item, Status};
-use crate::planning::Evidence;
-use crate::text::{count, some_of};
 
 const RULE: &str = "lost-work";
 
@@ -112,11 +111,11 @@ fn judge(at: usize, item: &Item, files: &[(String, Fate)]) -> Option<Finding> {
         Fate::OnBranch(branch) => finding.status(format!("On branch {branch}")).action(format!("Merge or switch to {branch}, where {named} went.")),
         Fate::Rewritten(commit) => finding
             .status("Committed differently: confirm")
-            .action(format!("Commit {} changes {named} without the paused edit. Compare with `gsd recover --to DIR`, then run `gsd done {id}`.", Commit::short(commit))),
+            .action(format!("Commit {} changes {named} without the paused edit. Compare with `gsd recover --to DIR`, then run `gsd done {id}`.", crate::base::ids::short_commit(commit))),
         Fate::OtherCheckout => finding.status("Unknown (other checkout)").action(format!("Commit and push {named} from the checkout that paused.")),
         Fate::Unknown(why) => finding.status(format!("Unverified ({why})")).action(format!("Look at {named}; if nothing is left to commit, run `gsd done {id}`.")),
         Fate::Committed(_) | Fate::Kept => match work::all_committed(files)? {
-            Some(commit) => finding.rank(Priority::Done, format!("Done (commit {})", Commit::short(commit))),
+            Some(commit) => finding.rank(Priority::Done, format!("Done (commit {})", crate::base::ids::short_commit(commit))),
             None => finding.rank(Priority::Done, "Done (renamed or ignored)"),
         },
     };

@@ -1,21 +1,20 @@
 //! `missing-commit`: an item is done in a commit that HEAD does not have, or has undone.
 
 use super::{Finding, Priority};
+use crate::base::evidence::Evidence;
 use crate::facts::Facts;
 use crate::facts::commits::Fate;
-use crate::git::Commit;
-use crate::planning::Evidence;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let judged = facts.items().enumerate().filter_map(|(at, (item, checked))| {
         let (recorded, id) = (item.commit.as_deref()?, &item.id);
         let finding = Finding::about(at).evidence([Evidence { text: item.commit_subject.clone(), ..Evidence::commit(recorded) }]);
         let finding = match checked.commit.as_ref()? {
-            Fate::Reachable(commit) => return Some(finding.status(format!("Done (commit {})", Commit::short(commit)))),
-            Fate::Rewritten(Some(commit)) => finding.status(format!("Done (now commit {})", Commit::short(commit))).evidence([Evidence::commit(commit)]),
+            Fate::Reachable(commit) => return Some(finding.status(format!("Done (commit {})", crate::base::ids::short_commit(commit)))),
+            Fate::Rewritten(Some(commit)) => finding.status(format!("Done (now commit {})", crate::base::ids::short_commit(commit))).evidence([Evidence::commit(commit)]),
             Fate::Rewritten(None) => finding.status("Done (squashed or rebased)"),
             Fate::Reverted { by } => finding
-                .rank(Priority::Contradiction, format!("REVERTED (by {})", Commit::short(by)))
+                .rank(Priority::Contradiction, format!("REVERTED (by {})", crate::base::ids::short_commit(by)))
                 .evidence([Evidence::commit(by).saying("reverts it")])
                 .action(format!("Its commit was reverted. Reopen it with `gsd edit {id}`, or run `gsd drop {id} --why TEXT`.")),
             Fate::NeverExisted => finding

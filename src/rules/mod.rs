@@ -15,8 +15,8 @@ mod state_mismatch;
 pub(crate) mod unfilled_summary;
 mod verified;
 
+use crate::base::evidence::Evidence;
 use crate::facts::Facts;
-use crate::planning::Evidence;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -195,7 +195,7 @@ fn is_an_item(facts: &Facts, text: &str) -> bool {
     facts
         .handoff()
         .open_items()
-        .any(|item| crate::text::say_the_same(&item.item, text))
+        .any(|item| crate::formats::wording::say_the_same(&item.item, text))
 }
 
 /// A file's name, with its folder where the name alone says nothing.

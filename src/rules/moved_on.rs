@@ -1,9 +1,10 @@
 //! `moved-on`: the handoff is not about where the project is now.
 
 use super::{Finding, Priority};
+use crate::base::evidence::Evidence;
+use crate::base::text::count;
 use crate::facts::Facts;
-use crate::planning::{Evidence, PhaseId};
-use crate::text::count;
+use crate::formats::phase_id::PhaseId;
 
 const RULE: &str = "moved-on";
 

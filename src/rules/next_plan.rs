@@ -1,9 +1,12 @@
 //! The step that the planning tree says comes next: a plan to execute, or a phase to plan.
 
 use super::{Finding, Priority, state_mismatch};
+use crate::base::evidence::Evidence;
+use crate::base::phrases::Phrases;
+use crate::base::text::{count, shorten};
 use crate::facts::Facts;
-use crate::planning::{Evidence, Phase, PhaseId, Plan};
-use crate::text::{Phrases, count, shorten};
+use crate::formats::phase_id::PhaseId;
+use crate::planning::{Phase, Plan};
 
 enum Step<'t> {
     Execute(&'t Plan),

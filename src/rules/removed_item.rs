@@ -1,8 +1,8 @@
 //! `removed-item`: an open item vanished from the file, and the history does not show it closed.
 
 use super::Finding;
+use crate::base::evidence::Evidence;
 use crate::facts::Facts;
-use crate::planning::Evidence;
 use std::collections::HashSet;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {

@@ -1,9 +1,11 @@
 //! STATE.md's Blockers/Concerns. Most of its entries are notes for later, so only live ones block.
 
 use super::{Finding, Fold, Priority, is_an_item};
+use crate::base::phrases::Phrases;
+use crate::base::text::shorten;
 use crate::facts::Facts;
-use crate::planning::{Entry, PhaseId};
-use crate::text::{Phrases, shorten};
+use crate::formats::phase_id::PhaseId;
+use crate::planning::Entry;
 
 /// Past this many, even live blockers are counted instead of listed.
 const MAX_LISTED: usize = 4;

@@ -1,9 +1,10 @@
 //! `state-mismatch`: STATE.md or ROADMAP.md calls a phase complete while a plan there has no SUMMARY, or a halted one.
 
 use super::{Finding, Fold, Priority, short_name};
+use crate::base::evidence::Evidence;
+use crate::base::text::some_of;
 use crate::facts::Facts;
-use crate::planning::{Evidence, Phase, Plan};
-use crate::text::some_of;
+use crate::planning::{Phase, Plan};
 
 const FOLD: Fold = Fold {
     plural: "earlier phases are called complete with a SUMMARY missing",

@@ -1,10 +1,10 @@
 //! `unfilled-summary`: a SUMMARY claims completion while a slot about the work is still open.
 
 use super::{Finding, Fold, Priority, short_name};
+use crate::base::text::some_of;
 use crate::facts::Facts;
-use crate::planning::{Evidence, Phase};
+use crate::planning::Phase;
 use crate::summary::{Slot, SlotKind, Summary};
-use crate::text::some_of;
 
 pub(crate) const RULE: &str = "unfilled-summary";
 pub(crate) const MEND: &str = "fill it in, or set `status: halted` in the frontmatter";
@@ -65,7 +65,7 @@ fn judge(facts: &Facts, phase: &Phase, summary: &Summary) -> Option<Finding> {
         [claim]
             .into_iter()
             .chain(slots.iter().map(|slot| &slot.mark))
-            .map(|mark| Evidence::marked(&summary.path, mark)),
+            .map(|mark| crate::summary::evidence(&summary.path, mark)),
     )
     .action(format!("Open {}:{} and {MEND}.", summary.path, lines[0]));
     Some(

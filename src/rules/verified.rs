@@ -1,9 +1,9 @@
 //! `failed-verify`: the last result of an item's `verify` command, and whether it still holds.
 
 use super::{Finding, Priority};
+use crate::base::evidence::Evidence;
 use crate::facts::Facts;
 use crate::handoff::Status;
-use crate::planning::Evidence;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let judged = facts

@@ -2,9 +2,9 @@
 
 use super::Mark;
 use super::vocabulary::{COMPLETE_STATUS, NEGATION, UNFINISHED_STATUS};
-use crate::markdown::{self, Key, Keys, Section};
-use crate::text::Phrases;
-use crate::time::Time;
+use crate::base::phrases::Phrases;
+use crate::base::time::Time;
+use crate::formats::markdown::{self, Key, Keys, Section};
 
 const REQUIREMENT_KEYS: &[&str] = &[
     "requirements_completed",

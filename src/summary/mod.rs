@@ -11,9 +11,9 @@ mod vocabulary;
 
 pub(crate) use claim::Claims;
 
-use crate::markdown::{self, Keys, Section};
-use crate::planning::plan_number;
-use crate::settings::CheckSettings;
+use crate::base::evidence::Evidence;
+use crate::formats::markdown::{self, Keys, Section};
+use crate::formats::phase_id::plan_number;
 use statement::{Page, Statement};
 use std::ops::Range;
 
@@ -46,6 +46,20 @@ impl SlotKind {
             Self::Bookkeeping => "this bookkeeping entry is unfilled",
         }
     }
+}
+
+/// What a user's settings add to the check.
+#[derive(Default)]
+pub(crate) struct CheckSettings {
+    /// Lower-case phrases that also mark an open slot.
+    pub phrases: Vec<String>,
+    /// Lower-case phrases that make a line harmless.
+    pub allow: Vec<String>,
+}
+
+/// A marked line of the file at `path`.
+pub(crate) fn evidence(path: &str, mark: &Mark) -> Evidence {
+    Evidence::line(path, mark.line).saying(&mark.text)
 }
 
 /// A stretch of one line.

@@ -1,8 +1,8 @@
 //! Cuts Markdown into statements (a heading, a paragraph, a list entry, a table row) made of words.
 
 use super::cues;
-use crate::markdown::{Keys, Section};
-use crate::text::Phrases;
+use crate::base::phrases::Phrases;
+use crate::formats::markdown::{Keys, Section};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 use std::rc::Rc;

@@ -1,19 +1,18 @@
 //! Today's table and the earlier handoffs as self-contained pages, with no script and no outside request.
 
 pub(crate) mod serve;
-pub(crate) mod story;
 
-use crate::error::{Error, Result};
-use crate::files::{self, Durability};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Durability};
+use crate::base::text;
 use crate::handoff::body;
+use crate::ops::log::Story;
 use crate::project::Project;
 use crate::report::Report;
-use crate::text;
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, UndefinedBehavior, context};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use std::path::{Path, PathBuf};
-use story::Story;
 
 const TEMPLATES: [(&str, &str); 4] = [
     (
@@ -36,10 +35,10 @@ const TEMPLATES: [(&str, &str); 4] = [
 const INDEX: &str = "index.html";
 
 pub(crate) fn file_url(path: &Path) -> String {
-    let path = crate::project::relative(Path::new(""), path);
+    let path = crate::base::paths::relative(Path::new(""), path);
     format!(
         "file:///{}",
-        text::percent_encoded(path.trim_start_matches('/')).replace("%3A", ":")
+        crate::render::percent_encoded(path.trim_start_matches('/')).replace("%3A", ":")
     )
 }
 
@@ -95,7 +94,7 @@ impl Site {
             .map_err(template_error)?;
         templates.add_global("project", project.name());
         templates.add_filter("when", |time: &str| {
-            crate::time::Time::parse(time)
+            crate::base::time::Time::parse(time)
                 .map(|time| time.format("%-d %b %Y, %H:%M UTC"))
                 .unwrap_or_default()
         });
@@ -144,15 +143,18 @@ impl Site {
 }
 
 fn template_error(cause: minijinja::Error) -> Error {
-    Error::new(format!("cannot render a page: {cause:#}"))
+    Error::invalid(format!("cannot render a page: {cause:#}"))
 }
 
 /// Writes every page, by default into the local state, and returns the first one's path.
 pub(crate) fn write(project: &Project, folder: Option<&Path>) -> Result<PathBuf> {
-    let folder = folder.map_or_else(|| project.local.dir.join("view"), Path::to_path_buf);
+    let folder = folder.map_or_else(
+        || crate::memory::shelf::Shelf::of(project).dir.join("view"),
+        Path::to_path_buf,
+    );
     let site = Site::new(project)?;
     for name in site.names() {
-        files::ensure_inside(&folder, &folder.join(name))?;
+        crate::base::paths::ensure_inside(&folder, &folder.join(name))?;
         files::write_atomic(
             &folder.join(name),
             site.page(name)?.unwrap_or_default().as_bytes(),

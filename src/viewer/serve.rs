@@ -1,8 +1,7 @@
 //! Serves the pages under an unguessable link. Pages are made in memory, so no request names a file.
 
 use super::{INDEX, Site};
-use crate::error::{Error, Result};
-use crate::local;
+use crate::base::error::{Error, Result};
 use crate::project::{Location, Project};
 use std::net::{IpAddr, SocketAddr};
 use tiny_http::{Header, Method, Request, Response};
@@ -29,16 +28,16 @@ impl Server {
             .parse::<SocketAddr>()
             .or_else(|_| address.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, 0)));
         let socket = parsed.map_err(|_| {
-            Error::new(format!("`{address}` is not an address"))
+            Error::invalid(format!("`{address}` is not an address"))
                 .hint("write it as 127.0.0.1 or 127.0.0.1:8080")
         })?;
         let http = tiny_http::Server::http(socket).map_err(|cause| {
-            Error::new(format!("cannot listen on {socket}: {cause}"))
+            Error::invalid(format!("cannot listen on {socket}: {cause}"))
                 .hint("choose another with --bind")
         })?;
         Ok(Self {
             http,
-            token: local::random_token(12)?,
+            token: crate::base::ids::random_token(12)?,
         })
     }
 
@@ -74,7 +73,7 @@ impl Server {
             .and_then(|path| path.strip_prefix('/')?.split_once('/'));
         // Comparing digests keeps the time taken from telling how much of a guess was right.
         let is_invited = |(token, _): &(&str, &str)| {
-            crate::text::digest(token) == crate::text::digest(&self.token)
+            crate::base::ids::digest(token) == crate::base::ids::digest(&self.token)
         };
         match path
             .filter(is_invited)

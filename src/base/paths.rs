@@ -1,0 +1,86 @@
+//! Paths on disk, and the `/`-separated form in which `gsd` shows and stores them.
+
+use super::error::{Error, Result};
+use std::path::{Path, PathBuf};
+
+/// A path with `/` between its parts, on every platform.
+pub(crate) fn with_slashes(path: &Path) -> String {
+    let shown = path.to_string_lossy();
+    if cfg!(windows) {
+        shown.replace('\\', "/")
+    } else {
+        shown.into_owned()
+    }
+}
+
+/// `path` as seen from `root`; unchanged when it is elsewhere.
+pub(crate) fn relative(root: &Path, path: &Path) -> String {
+    with_slashes(path.strip_prefix(root).unwrap_or(path))
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The real location of a path that may not exist yet.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    if let Ok(real) = dunce::canonicalize(path) {
+        return real;
+    }
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolve(parent).join(name),
+        _ => path.to_path_buf(),
+    }
+}
+
+/// A repository can bring links with it, which must not steer a write elsewhere.
+pub(crate) fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
+    if resolve(path).starts_with(resolve(root)) {
+        return Ok(());
+    }
+    let message = format!("leads out of {} through a symbolic link", root.display());
+    Err(Error::refused(message)
+        .in_file(path.display())
+        .hint("replace the link with a real file or folder"))
+}
+
+/// Whether `file_or_folder` is `path`, or holds it.
+pub(crate) fn covers(file_or_folder: &str, path: &str) -> bool {
+    let folder = file_or_folder.trim_end_matches('/');
+    let is_inside = |rest: &str| rest.is_empty() || rest.starts_with('/');
+    folder == "." || path.strip_prefix(folder).is_some_and(is_inside)
+}
+
+/// Whether `file_or_folder` covers one of the entries, which are sorted by path.
+pub(crate) fn covers_any<T>(
+    file_or_folder: &str,
+    sorted: &[T],
+    path_of: impl Fn(&T) -> &str,
+) -> bool {
+    let start = file_or_folder.trim_end_matches('/');
+    let first = sorted.partition_point(|entry| path_of(entry) < start);
+    sorted[first..]
+        .iter()
+        .map(&path_of)
+        .take_while(|path| path.starts_with(start))
+        .any(|path| covers(file_or_folder, path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_covers_what_is_in_it_and_not_a_longer_name() {
+        assert!(covers("src/", "src/a.rs"));
+        assert!(covers(".", "a.rs"));
+        assert!(!covers("src", "src-old/a.rs"));
+    }
+
+    #[test]
+    fn a_sorted_list_is_searched_past_names_that_only_start_alike() {
+        let sorted = ["a.rs", "src-old/a.rs", "src/b.rs"];
+        assert!(covers_any("src", &sorted, |path| path));
+        assert!(!covers_any("sr", &sorted, |path| path));
+    }
+}

@@ -1,0 +1,145 @@
+//! Everything that `gsd` may warn about. A warning never stops a command.
+
+use super::error::Error;
+use super::text::some_of;
+use serde::{Serialize, Serializer};
+use std::fmt::{self, Display};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Warning {
+    // Things that could not be read or checked.
+    SettingIgnored(Error),
+    NotChecked(Error),
+    NotImported(Error),
+    HistoryUnreadable(Error),
+    GitUnavailable(Error),
+    SubReposUnchecked(Vec<String>),
+
+    // The handoff's file.
+    HandoffLine(Error),
+    ConflictMarkers,
+    NewerFormat(u32),
+    PutBack { ids: Vec<String> },
+    WasDamaged { kept_in: String },
+
+    // What was given at a pause.
+    SecretMasked,
+    NoSuchProcess(u32),
+    NoSuchCommit(String),
+    NotDirty { path: String },
+
+    // Things that could not be saved.
+    LocalStateNotSaved(Error),
+    NotRemembered(Error),
+    NotInSnapshot { path: String, why: String },
+    NotCommitted { why: String },
+    SessionNotCounted(Error),
+
+    // The project as a whole.
+    StateBehind { stated: String, executed: String },
+    HighDrift { description: String },
+    NoBrowser { why: String },
+}
+
+impl Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SettingIgnored(error) => {
+                let fix = error.hint.as_deref().unwrap_or("mend the file");
+                write!(out, "{error}; ignored ({fix})")
+            }
+            Self::NotChecked(error) => write!(out, "{error}; it was not checked"),
+            Self::NotImported(error) => write!(out, "{error}; it was not read"),
+            Self::HistoryUnreadable(error) | Self::NotRemembered(error) => error.fmt(out),
+            Self::GitUnavailable(error) => write!(
+                out,
+                "git could not be asked, so files and commits are unchecked: {error}"
+            ),
+            Self::SubReposUnchecked(names) => write!(
+                out,
+                "files and commits in the sub_repos were not checked: {}",
+                names.join(", ")
+            ),
+            Self::HandoffLine(error) => {
+                write!(
+                    out,
+                    "{error}; {}",
+                    error.hint.as_deref().unwrap_or_default()
+                )
+            }
+            Self::ConflictMarkers => out.write_str(
+                "HANDOFF.md has conflict markers; both sides were read, \
+                 and the next write leaves a clean file",
+            ),
+            Self::NewerFormat(version) => write!(
+                out,
+                "HANDOFF.md has version {version}, which is newer than this gsd; \
+                 some of it may not be shown"
+            ),
+            Self::PutBack { ids } => write!(
+                out,
+                "put back what had vanished from HANDOFF.md: {}",
+                some_of(ids, 5)
+            ),
+            Self::WasDamaged { kept_in } => write!(
+                out,
+                "HANDOFF.md was damaged: look in {kept_in} for anything that is missing here"
+            ),
+            Self::SecretMasked => {
+                out.write_str("what looks like a token or a key was replaced by [masked]")
+            }
+            Self::NoSuchProcess(pid) => {
+                write!(
+                    out,
+                    "no process has the pid {pid}; it was saved all the same"
+                )
+            }
+            Self::NoSuchCommit(revision) => write!(
+                out,
+                "there is no commit `{revision}` here; it was saved all the same"
+            ),
+            Self::NotDirty { path } => write!(
+                out,
+                "{path} has no uncommitted change; it was saved all the same"
+            ),
+            Self::LocalStateNotSaved(error) => write!(
+                out,
+                "the handoff was written, but not its local copy or snapshot: {error}"
+            ),
+            Self::NotInSnapshot { path, why } => write!(out, "no copy of {path} was saved: {why}"),
+            Self::NotCommitted { why } => write!(out, "nothing was committed: {why}"),
+            Self::SessionNotCounted(error) => write!(out, "this session is not counted: {error}"),
+            Self::StateBehind { stated, executed } => write!(
+                out,
+                "STATE.md may be behind: it says phase {stated}, \
+                 and phase {executed} already has a SUMMARY"
+            ),
+            Self::HighDrift { description } => write!(
+                out,
+                "{description} since the pause, so the handoff may be out of date"
+            ),
+            Self::NoBrowser { why } => write!(out, "no browser could be opened: {why}"),
+        }
+    }
+}
+
+/// In JSON a warning is its sentence.
+impl Serialize for Warning {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+impl schemars::JsonSchema for Warning {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        String::schema_name()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        String::json_schema(generator)
+    }
+}

@@ -1,0 +1,7 @@
+//! The kinds of text that `gsd` reads: Markdown, YAML, phase ids and secrets. Nothing here touches a file.
+
+pub(crate) mod markdown;
+pub(crate) mod phase_id;
+pub(crate) mod secrets;
+pub(crate) mod wording;
+pub(crate) mod yaml;

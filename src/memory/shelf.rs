@@ -1,0 +1,99 @@
+//! Small JSON records in a folder, and the name of every file that is kept there.
+//!
+//! A checkout's shelf is in its git directory, where `git clean` cannot reach it and a clone
+//! cannot supply it. With no git it is in the user's state folder.
+
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Durability};
+use crate::project::Project;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+/// Released versions wrote these names, so none may change.
+pub(crate) mod names {
+    pub const ANNOUNCED_COMMITS: &str = "announced-commits.json";
+    pub const BATON: &str = "baton.json";
+    pub const CHECKOUT: &str = "checkout.json";
+    pub const HOOK_FAILURES: &str = "hook-failures.log";
+    pub const LOCK: &str = "lock";
+    pub const NOTICES: &str = "notices.json";
+    pub const SESSION_STARTS: &str = "session-starts.log";
+    pub const STATUS_LINE: &str = "statusline.json";
+
+    // Folders, with one record in each file.
+    pub const APPROVALS: &str = "approved";
+    pub const BASELINES: &str = "pauses";
+    pub const DRAFTS: &str = "drafts";
+    pub const LAST_COPIES: &str = "last";
+    pub const ORIGINALS: &str = "originals";
+    pub const PAGES: &str = "view";
+    pub const RETIRED_DRAFTS: &str = "retired-drafts";
+    pub const SESSIONS: &str = "sessions";
+    pub const VERIFY_RUNS: &str = "verified";
+}
+
+pub(crate) struct Shelf {
+    pub dir: PathBuf,
+}
+
+impl Shelf {
+    pub fn of(project: &Project) -> Self {
+        Self {
+            dir: project.state_dir.clone(),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.dir.join(name)
+    }
+
+    /// `None` when absent or unreadable. Every caller then reports "unknown" or starts afresh.
+    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let bytes = std::fs::read(self.path(name)).ok()?;
+        serde_json::from_slice(&bytes).ok()
+    }
+
+    /// The readable records of a folder, in the order of their names.
+    pub fn load_all<T: DeserializeOwned>(&self, folder: &str) -> Vec<T> {
+        let entries = files::list(&self.path(folder)).unwrap_or_default();
+        entries
+            .iter()
+            .filter(|entry| entry.name.ends_with(".json"))
+            .filter_map(|entry| self.load(&format!("{folder}/{}", entry.name)))
+            .collect()
+    }
+
+    pub fn save(&self, name: &str, value: &impl Serialize, durability: Durability) -> Result<()> {
+        let json = serde_json::to_vec(value)
+            .map_err(|cause| Error::internal(format!("cannot store {name}: {cause}")))?;
+        files::write_atomic(&self.path(name), &json, durability)
+    }
+
+    /// Adds a line to a log in one write, which parallel hooks cannot tear.
+    pub fn append(&self, name: &str, line: &str) -> Result<()> {
+        files::create_dir(&self.dir)?;
+        let path = self.path(name);
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()))
+            .map_err(|cause| Error::io("write", &path, &cause))
+    }
+
+    /// Removes all but the records of a folder whose names sort last.
+    pub fn keep_newest(&self, folder: &str, count: usize) -> Result<()> {
+        for old in files::list(&self.path(folder))?.iter().rev().skip(count) {
+            files::remove(&old.path)?;
+        }
+        Ok(())
+    }
+}
+
+/// The name of the record with this key in a folder.
+pub(crate) fn record(folder: &str, key: &str) -> String {
+    format!("{folder}/{key}.json")
+}

@@ -1,0 +1,6 @@
+//! The operations.
+
+pub(crate) mod log;
+mod pause;
+mod record;
+mod uncommitted;
