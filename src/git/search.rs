@@ -1,190 +1,102 @@
-//! Where a change went: searches through commits, stashes and branches, one `git` call each.
+//! Where a change went, and when: searches through commits and branches, one `git` call each.
 
-use super::history::{COMMIT_FORMAT, parse_log};
-use super::{Commit, Repo, nul_fields, path};
+use super::log::{self, Touch};
+use super::{Repo, run};
 use crate::base::error::Result;
 use crate::base::time::Time;
 
-/// A commit and the project's paths that it changes.
-pub(crate) struct Touch {
-    pub commit: Commit,
-    pub paths: Vec<String>,
-}
-
-impl Touch {
-    fn new(commit: Commit, mut paths: Vec<String>) -> Self {
-        paths.sort_unstable();
-        Self { commit, paths }
-    }
-
-    pub fn changes(&self, file_or_folder: &str) -> bool {
-        crate::base::paths::covers_any(file_or_folder, &self.paths, String::as_str)
-    }
-}
+/// How many of the other branches' commits are looked at.
+const MAX_COMMITS_ELSEWHERE: usize = 500;
 
 impl Repo {
-    fn touches(&self, selection: &[&str]) -> Result<Vec<Touch>> {
-        let options = [
-            "-c",
-            "log.showRoot=true",
-            "log",
-            "--no-show-signature",
-            "--name-only",
-            "--no-renames",
-            "--relative",
-            "-z",
-            COMMIT_FORMAT,
-        ];
-        let log = self.bytes(&[&options, selection, &["--"]].concat())?;
-        let names = |rest: &[u8]| {
-            nul_fields(rest)
-                .map(|name| path::encode(name.strip_prefix(b"\n").unwrap_or(name)))
-                .filter(|name| !name.is_empty())
-                .collect()
-        };
-        Ok(parse_log(&log)
-            .map(|(commit, rest)| Touch::new(commit, names(rest)))
-            .collect())
-    }
-
     /// HEAD's commits that `base` does not have, newest first. With no base, all of them.
     pub fn touches_after(&self, base: Option<&str>) -> Result<Vec<Touch>> {
-        match (self.head().commit.as_deref(), base) {
-            (None, _) => Ok(Vec::new()),
-            (Some(head), Some(base)) if head == base => Ok(Vec::new()),
-            (Some(head), Some(base)) => {
-                self.touches(&["--end-of-options", &format!("{base}..{head}")])
-            }
-            (Some(head), None) => self.touches(&[head]),
+        match self.head_unless_it_is(base) {
+            Some(head) => self.touches(&["--end-of-options", &log::range(base, head)]),
+            None => Ok(Vec::new()),
         }
     }
 
+    /// HEAD's commits from `time` on, newest first.
     pub fn touches_since(&self, time: Time) -> Result<Vec<Touch>> {
+        let Some(head) = &self.head().commit else {
+            return Ok(Vec::new());
+        };
         let since = format!("--since={}", time.whole_seconds());
-        self.head()
-            .commit
-            .as_deref()
-            .map_or(Ok(Vec::new()), |head| self.touches(&[&since, head]))
-    }
-
-    pub fn touched_by(&self, id: &str) -> Result<Vec<String>> {
-        Ok(self
-            .touches(&["-1", "--end-of-options", id])?
-            .into_iter()
-            .flat_map(|touch| touch.paths)
-            .collect())
+        self.touches(&[&since, head])
     }
 
     /// Recent commits that only other branches have.
     pub fn touches_elsewhere(&self) -> Result<Vec<Touch>> {
-        let mut selection = vec!["-500", "--branches", "--remotes"];
-        selection.extend(
-            self.head()
-                .commit
-                .iter()
-                .flat_map(|head| ["--not", head.as_str()]),
-        );
+        let limit = format!("-{MAX_COMMITS_ELSEWHERE}");
+        let mut selection = vec![limit.as_str(), "--branches", "--remotes"];
+        if let Some(head) = &self.head().commit {
+            selection.extend(["--not", head]);
+        }
         self.touches(&selection)
     }
 
-    pub fn branch_holding(&self, id: &str) -> Option<String> {
-        let names = self
-            .ask(&[
-                "for-each-ref",
-                "--format=%(refname:short)",
-                "--contains",
-                id,
-                "refs/heads",
-                "refs/remotes",
-            ])
-            .ok()?;
-        names.lines().next().map(str::to_owned)
+    /// The project's paths that one commit changes.
+    pub fn touched_by(&self, id: &str) -> Result<Vec<String>> {
+        let touches = self.touches(&["-1", "--end-of-options", id])?;
+        Ok(touches.into_iter().flat_map(|touch| touch.paths).collect())
     }
 
-    /// Each stash's name and commit.
-    pub fn stashes(&self) -> Result<Vec<Stash>> {
-        let listing = self.ask(&["stash", "list", "--format=%gd %H"])?;
-        Ok(listing
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .map(|(name, id)| Stash {
-                name: name.to_owned(),
-                id: id.to_owned(),
-            })
-            .collect())
+    /// `selection` is the arguments that tell `git log` which commits to show.
+    fn touches(&self, selection: &[&str]) -> Result<Vec<Touch>> {
+        // A user's settings could hide the first commit's files, or add signatures to the output.
+        let mut git = self.git(&["-c", "log.showRoot=true", "log", "--no-show-signature"]);
+        git.args(["--name-only", "--no-renames", "--relative", "-z"]);
+        git.arg(log::FORMAT).args(selection).arg("--");
+        Ok(log::parse_touches(&run::bytes(git)?))
+    }
+
+    /// The name of a branch that has this commit, a local one if there is any.
+    pub fn branch_holding(&self, id: &str) -> Option<String> {
+        let mut git = self.git(&["for-each-ref", "--format=%(refname:short)"]);
+        git.args(["--contains", id, "refs/heads", "refs/remotes"]);
+        let names = run::text(git).ok()?;
+        names.lines().next().map(str::to_owned)
     }
 
     /// When a file was last changed in a commit.
     pub fn file_written(&self, name: &str) -> Option<Time> {
-        self.ask(&[
-            "log",
-            "-1",
-            "--no-show-signature",
-            "--format=%at",
-            "--",
-            name,
-        ])
-        .ok()?
-        .parse()
-        .ok()
-        .map(Time::from_seconds)
+        let mut git = self.git(&["log", "-1", "--no-show-signature", "--format=%at"]);
+        git.args(["--", name]);
+        log::parse_time(&run::text(git).ok()?)
     }
 
     /// When a committed line was written; `None` when it is not committed.
     pub fn line_written(&self, name: &str, line: usize) -> Option<Time> {
-        let blame = self
-            .ask(&[
-                "blame",
-                "--porcelain",
-                &format!("-L{line},{line}"),
-                "--",
-                name,
-            ])
-            .ok()
-            .filter(|blame| !blame.starts_with("0000000"))?;
-        blame
-            .lines()
-            .find_map(|line| line.strip_prefix("author-time ")?.parse().ok())
-            .map(Time::from_seconds)
-    }
-
-    /// HEAD's last move, as (commit, time, reason).
-    pub(super) fn last_move(&self) -> Option<(String, Time, String)> {
-        let line = self
-            .ask(&[
-                "log",
-                "-g",
-                "-1",
-                "--no-show-signature",
-                "--date=unix",
-                "--format=%H %gd %gs",
-                "HEAD",
-                "--",
-            ])
-            .ok()?;
-        let (id, rest) = line.split_once(" HEAD@{")?;
-        let (seconds, reason) = rest.split_once("} ")?;
-        Some((
-            id.to_owned(),
-            Time::from_seconds(seconds.parse().ok()?),
-            reason.to_owned(),
-        ))
+        let only_this_line = format!("-L{line},{line}");
+        let git = self.git(&["blame", "--porcelain", &only_this_line, "--", name]);
+        parse_blame(&run::text(git).ok()?)
     }
 }
 
-pub(crate) struct Stash {
-    pub name: String,
-    pub id: String,
-}
-
-impl Stash {
-    /// The revision that holds its untracked files.
-    pub fn untracked(&self) -> String {
-        format!("{}^3", self.id)
+/// The blame of one line starts with its commit's id, and goes on with `key value` lines.
+fn parse_blame(blame: &str) -> Option<Time> {
+    let (id, _) = blame.split_once(' ')?;
+    if run::is_null_id(id) {
+        return None;
     }
+    let seconds = blame
+        .lines()
+        .find_map(|line| line.strip_prefix("author-time "))?;
+    log::parse_time(seconds)
 }
 
-/// The revision of a commit's first parent.
-pub(crate) fn parent_of(id: &str) -> String {
-    format!("{id}^")
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_committed_line_has_a_time() {
+        let blame = |id| format!("{id} 3 3 1\nauthor A\nauthor-time 70\ncommitter-time 90\n\tx");
+        assert_eq!(
+            parse_blame(&blame("00ab12cd")),
+            Some(Time::from_seconds(70))
+        );
+        assert_eq!(parse_blame(&blame("00000000")), None);
+    }
 }

@@ -1,15 +1,24 @@
-//! Copies of uncommitted files under `refs/gsd/`. A snapshot is a parentless commit that holds only
-//! those files, unfiltered, so they come back byte for byte. The index, work tree and stash are untouched.
+//! Copies of uncommitted files, under `refs/gsd/`.
+//!
+//! A snapshot is a commit with no parent that holds only those files, unfiltered, so they come
+//! back byte for byte. Making one leaves the index, the work tree and the stash alone.
 
-use super::{Repo, nul_fields, path, run_with_input};
+use super::Repo;
+use super::run::{self, nul_fields};
 use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::files::{self, Durability};
+use crate::base::paths;
 use crate::base::time::Time;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::process::Stdio;
+use std::path::Path;
 
+const SUBJECT: &str = "gsd snapshot of uncommitted work";
+/// Numbers are padded to this width, so that references sort by name as they do by number.
+const NUMBER_DIGITS: usize = 15;
+
+/// What a snapshot has of one path.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Saved {
@@ -20,16 +29,6 @@ pub(crate) enum Saved {
     Deleted,
     /// It was dirty, but a secret, too large, unreadable or a submodule.
     LeftOut,
-}
-
-/// Stored as the commit's message.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Snapshot {
-    #[serde(skip)]
-    pub reference: String,
-    pub at: Time,
-    pub base: Option<String>,
-    pub paths: BTreeMap<String, Saved>,
 }
 
 impl Saved {
@@ -47,27 +46,27 @@ impl Saved {
     }
 }
 
-fn namespace(checkout: &str) -> String {
-    format!("refs/gsd/{checkout}/")
+/// Stored as JSON, in the body of the commit's message.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    #[serde(skip)]
+    pub reference: String,
+    pub at: Time,
+    /// HEAD's commit at the time.
+    pub base: Option<String>,
+    pub paths: BTreeMap<String, Saved>,
 }
 
 impl Repo {
     /// This checkout's snapshots, newest first.
     pub fn snapshots(&self, checkout: &str) -> Result<Vec<Snapshot>> {
-        let listing = self.bytes(&[
+        let listing = run::bytes(self.git(&[
             "for-each-ref",
             "--sort=-refname",
             "--format=%(refname) %(contents:body)%00",
             &namespace(checkout),
-        ])?;
-        let parse = |record: &[u8]| {
-            let (reference, json) = std::str::from_utf8(record).ok()?.trim().split_once(' ')?;
-            Some(Snapshot {
-                reference: reference.to_owned(),
-                ..serde_json::from_str(json).ok()?
-            })
-        };
-        Ok(nul_fields(&listing).filter_map(parse).collect())
+        ]))?;
+        Ok(nul_fields(&listing).filter_map(parse_snapshot).collect())
     }
 
     /// Stores `snapshot` as the one after `newest`, and fills in its reference.
@@ -77,106 +76,140 @@ impl Repo {
         snapshot: &mut Snapshot,
         newest: Option<&Snapshot>,
     ) -> Result<()> {
-        let previous = newest.and_then(|newest| {
-            crate::base::paths::file_name(&newest.reference)
-                .parse::<u64>()
-                .ok()
-        });
-        // Named by time, so that a lock left by a killed git never stands in the way of the next one.
-        let number = previous
-            .map_or(0, |number| number + 1)
-            .max(snapshot.at.millis().unsigned_abs());
-        snapshot.reference = format!("{}{number:015}", namespace(checkout));
-        let import = self
-            .git(&["fast-import", "--quiet", "--done"])
-            .stdin(Stdio::piped())
-            .spawn()
-            .and_then(|mut child| {
-                let sent = child.stdin.take().map_or(Ok(()), |stdin| {
-                    self.stream(snapshot, io::BufWriter::new(stdin))
-                });
-                let output = child.wait_with_output()?;
-                if output.status.success() {
-                    sent.map(|()| output)
-                } else {
-                    Ok(output)
-                }
-            });
-        super::finish(import).map(drop)
+        snapshot.reference = next_reference(checkout, snapshot.at, newest);
+        let import = self.git(&["fast-import", "--quiet", "--done"]);
+        run::with_input(import, |input| self.write_import(snapshot, input))
     }
 
-    fn stream(&self, snapshot: &Snapshot, mut out: impl Write) -> io::Result<()> {
-        let message = format!(
-            "gsd snapshot of uncommitted work\n\n{}\n",
-            serde_json::to_string(snapshot)?
-        );
-        write!(
-            out,
-            "commit {}\ncommitter gsd <> {} +0000\ndata {}\n{message}",
-            snapshot.reference,
-            snapshot.at.seconds(),
-            message.len()
-        )?;
+    /// The snapshot's commit, in the language of `git fast-import`.
+    fn write_import(&self, snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> {
+        let message = format!("{SUBJECT}\n\n{}\n", serde_json::to_string(snapshot)?);
+        writeln!(out, "commit {}", snapshot.reference)?;
+        writeln!(out, "committer gsd <> {} +0000", snapshot.at.seconds())?;
+        write_data(out, message.as_bytes())?;
         for (name, saved) in &snapshot.paths {
-            let Some(mode) = saved.mode() else { continue };
+            let Some(mode) = saved.mode() else {
+                continue;
+            };
             // A file that went away a moment ago must not cost the others their copy.
             let Ok(content) = self.content_on_disk(name) else {
                 continue;
             };
-            let full = [self.prefix.as_bytes(), &path::decode(name)].concat();
-            let quoted: String = full.iter().map(|byte| format!("\\{byte:03o}")).collect();
-            write!(
-                out,
-                "M {mode} inline \"{quoted}\"\ndata {}\n",
-                content.len()
-            )?;
-            out.write_all(&content)?;
-            out.write_all(b"\n")?;
+            writeln!(out, "M {mode} inline {}", quoted(&self.stored_path(name)))?;
+            write_data(out, &content)?;
         }
-        out.write_all(b"done\n")?;
-        out.flush()
-    }
-
-    /// A file's bytes, or a link's target, as git would store them.
-    pub fn content_on_disk(&self, name: &str) -> io::Result<Vec<u8>> {
-        let file = self.root.join(path::on_disk(name));
-        match file.read_link() {
-            Ok(target) => Ok(target.into_os_string().into_encoded_bytes()),
-            Err(_) => std::fs::read(file),
-        }
+        writeln!(out, "done")
     }
 
     pub fn delete_snapshots(&self, snapshots: &[&Snapshot]) -> Result<()> {
         if snapshots.is_empty() {
             return Ok(());
         }
-        let orders: String = snapshots
-            .iter()
-            .map(|snapshot| format!("delete {}\n", snapshot.reference))
-            .collect();
-        run_with_input(self.git(&["update-ref", "--stdin"]), orders.as_bytes()).map(drop)
+        run::with_input(self.git(&["update-ref", "--stdin"]), |input| {
+            for snapshot in snapshots {
+                writeln!(input, "delete {}", snapshot.reference)?;
+            }
+            Ok(())
+        })
     }
 
     /// Writes a saved file at `target`, replacing what is there.
-    pub fn restore(&self, snapshot: &Snapshot, name: &str, target: &std::path::Path) -> Result<()> {
-        let content = self.file_at(&snapshot.reference, name).ok_or_else(|| {
-            Error::invalid(format!("{} has no copy of it", snapshot.reference)).in_file(name)
-        })?;
-        let saved = snapshot.paths.get(name).copied();
-        if target.is_symlink() || saved == Some(Saved::Link) {
+    pub fn restore(&self, snapshot: &Snapshot, name: &str, target: &Path) -> Result<()> {
+        let Some(content) = self.file_at(&snapshot.reference, name) else {
+            let message = format!("{} has no copy of it", snapshot.reference);
+            return Err(Error::not_found(message).in_file(name));
+        };
+        // Writing through a link would change the file that it points to.
+        if target.is_symlink() {
             files::remove(target)?;
         }
-        #[cfg(unix)]
-        if saved == Some(Saved::Link) {
-            files::create_dir(target.parent().unwrap_or(target))?;
-            return std::os::unix::fs::symlink(path::from_bytes(content), target)
-                .map_err(|cause| Error::io("link", target, &cause));
+        match snapshot.paths.get(name) {
+            Some(Saved::Link) => {
+                files::remove(target)?;
+                write_link(target, content)
+            }
+            Some(Saved::Executable) => {
+                files::write_atomic(target, &content, Durability::Fast)?;
+                files::make_executable(target)
+            }
+            _ => files::write_atomic(target, &content, Durability::Fast),
         }
-        files::write_atomic(target, &content, files::Durability::Fast)?;
-        if saved == Some(Saved::Executable) {
-            files::make_executable(target)
-        } else {
-            Ok(())
-        }
+    }
+}
+
+fn namespace(checkout: &str) -> String {
+    format!("refs/gsd/{checkout}/")
+}
+
+/// A snapshot is numbered by its time, so that a lock left by a killed git is never in the way of
+/// the next one. If the clock stood still or went back, it still gets the highest number.
+fn next_reference(checkout: &str, time: Time, newest: Option<&Snapshot>) -> String {
+    let mut number = time.millis().unsigned_abs();
+    if let Some(newest) = newest
+        && let Ok(highest) = paths::file_name(&newest.reference).parse::<u64>()
+    {
+        number = number.max(highest + 1);
+    }
+    format!("{}{number:0NUMBER_DIGITS$}", namespace(checkout))
+}
+
+/// Reads `REFERENCE JSON`. `None` for a reference that is no snapshot.
+fn parse_snapshot(record: &[u8]) -> Option<Snapshot> {
+    let record = str::from_utf8(record).ok()?;
+    let (reference, json) = record.trim().split_once(' ')?;
+    let mut snapshot: Snapshot = serde_json::from_str(json).ok()?;
+    snapshot.reference = reference.to_owned();
+    Some(snapshot)
+}
+
+fn write_data(out: &mut dyn Write, data: &[u8]) -> io::Result<()> {
+    writeln!(out, "data {}", data.len())?;
+    out.write_all(data)?;
+    writeln!(out)
+}
+
+/// Every byte as an octal escape, so that no name can be taken for a command.
+fn quoted(path: &[u8]) -> String {
+    let escaped: String = path.iter().map(|byte| format!("\\{byte:03o}")).collect();
+    format!("\"{escaped}\"")
+}
+
+#[cfg(unix)]
+fn write_link(link: &Path, destination: Vec<u8>) -> Result<()> {
+    use super::path;
+    use std::os::unix::fs::symlink;
+    files::create_dir(link.parent().unwrap_or(link))?;
+    symlink(path::from_bytes(destination), link).map_err(|cause| Error::io("link", link, &cause))
+}
+
+/// Like git, where links need special rights: a plain file that holds the destination.
+#[cfg(not(unix))]
+fn write_link(link: &Path, destination: Vec<u8>) -> Result<()> {
+    files::write_atomic(link, &destination, Durability::Fast)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RECORD: &[u8] = br#"
+refs/gsd/main/000000000005000 {"at":"1970-01-01T00:00:05Z","base":"abc","paths":{"a b":"left_out"}}
+"#;
+
+    #[test]
+    fn a_stored_snapshot_is_read_with_its_reference() {
+        let snapshot = parse_snapshot(RECORD).unwrap();
+        assert_eq!(snapshot.reference, "refs/gsd/main/000000000005000");
+        assert_eq!(snapshot.base.as_deref(), Some("abc"));
+        assert_eq!(snapshot.paths["a b"], Saved::LeftOut);
+        assert!(parse_snapshot(b"refs/gsd/main/1 Some other commit").is_none());
+    }
+
+    #[test]
+    fn a_new_snapshot_sorts_last_even_if_the_clock_went_back() {
+        let newest = parse_snapshot(RECORD);
+        let next = |seconds| next_reference("main", Time::from_seconds(seconds), newest.as_ref());
+        assert_eq!(next(9), "refs/gsd/main/000000000009000");
+        assert_eq!(next(1), "refs/gsd/main/000000000005001");
     }
 }

@@ -1,15 +1,12 @@
-//! What is uncommitted.
+//! Which of the project's files are uncommitted.
 
-use super::{Repo, finish, nul_fields, path};
+use super::run::{self, nul_fields};
+use super::{Repo, path};
 use crate::base::error::Error;
-use std::io::Read;
-use std::path::Path;
-use std::process::Command;
+use std::cell::{Cell, OnceCell};
+use std::process::Child;
 
-/// Larger files are told apart by size and time, which needs no reading.
-const HASHED_UP_TO: u64 = 1 << 20;
-
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct DirtyFile {
     /// Relative to the project.
     pub path: String,
@@ -17,75 +14,106 @@ pub(crate) struct DirtyFile {
     pub conflicted: bool,
 }
 
-impl DirtyFile {
-    /// Differs whenever the file's content does.
-    pub fn fingerprint(&self, root: &Path) -> String {
-        let file = root.join(path::on_disk(&self.path));
-        let Ok(metadata) = file.symlink_metadata() else {
-            return "absent".into();
-        };
-        if metadata.is_dir() {
-            return "folder".into();
-        }
-        if let Ok(target) = file.read_link() {
-            return crate::base::ids::digest(target.as_os_str().as_encoded_bytes());
-        }
-        let mut content = Vec::new();
-        let is_small = metadata.is_file() && metadata.len() <= HASHED_UP_TO;
-        match is_small.then(|| std::fs::File::open(&file)?.read_to_end(&mut content)) {
-            Some(Ok(_)) => crate::base::ids::digest(content),
-            _ => format!(
-                "{} {:?}",
-                metadata.len(),
-                crate::base::time::Time::modified(&file).map(|time| time.millis())
-            ),
-        }
-    }
+#[derive(Default)]
+pub(super) struct StatusCache {
+    /// A `git status` that was started early, and whose answer has not been read yet.
+    running: Cell<Option<Child>>,
+    answer: OnceCell<Result<Vec<DirtyFile>, Error>>,
 }
 
 impl Repo {
-    fn status_command(&self) -> Command {
-        let mut git = self.git(&["status", "--porcelain=v1", "-z", "-uall", "--no-renames"]);
-        if !self.prefix.is_empty() {
-            git.args(["--", "."]);
-        }
-        git
-    }
-
     /// Lets git work while the planning tree is being read.
     pub fn start_status(&self) {
-        if self.status.get().is_none() {
-            // A failure to start shows when the result is asked for.
-            self.running_status.set(
-                self.running_status
-                    .take()
-                    .or_else(|| self.status_command().spawn().ok()),
-            );
+        if self.status.answer.get().is_some() {
+            return;
+        }
+        // After a failure to start, `status` tries again and reports it.
+        if let Ok(child) = self.running_status() {
+            self.status.running.set(Some(child));
         }
     }
 
     /// Sorted by path.
     pub fn status(&self) -> Result<&[DirtyFile], &Error> {
-        let read = || {
-            let output = finish(match self.running_status.take() {
-                Some(child) => child.wait_with_output(),
-                None => self.status_command().output(),
-            })?;
-            let parse = |entry: &[u8]| {
-                let (code, name) = entry.split_at_checked(3)?;
-                let name = name.strip_prefix(self.prefix.as_bytes())?;
-                let conflicted = code.contains(&b'U') || code == b"AA " || code == b"DD ";
-                Some(DirtyFile {
-                    path: path::encode(name.strip_suffix(b"/").unwrap_or(name)),
-                    untracked: code == b"?? ",
-                    conflicted,
-                })
-            };
-            let mut changes: Vec<DirtyFile> = nul_fields(&output).filter_map(parse).collect();
-            changes.sort_by(|a, b| a.path.cmp(&b.path));
-            changes.dedup_by(|a, b| a.path == b.path);
-            Ok(changes)
+        let answer = self.status.answer.get_or_init(|| {
+            let output = run::finish(self.running_status()?)?;
+            Ok(parse(&output, &self.prefix))
+        });
+        answer.as_deref()
+    }
+
+    /// The `git status` that is under way, or else a new one.
+    fn running_status(&self) -> Result<Child, Error> {
+        if let Some(child) = self.status.running.take() {
+            return Ok(child);
+        }
+        let mut git = self.git(&["status", "--porcelain=v1", "-z", "-uall", "--no-renames"]);
+        if !self.prefix.is_empty() {
+            git.args(["--", "."]);
+        }
+        run::start(git)
+    }
+}
+
+/// The files under `prefix`, sorted by path.
+fn parse(output: &[u8], prefix: &str) -> Vec<DirtyFile> {
+    let mut files: Vec<DirtyFile> = nul_fields(output)
+        .filter_map(|entry| parse_entry(entry, prefix))
+        .collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    // After `git rm --cached` a file is listed twice: as deleted, and as untracked.
+    files.dedup_by(|a, b| a.path == b.path);
+    files
+}
+
+/// An entry is a letter for the index, one for the work tree, a space and a path: ` M src/a.rs`.
+fn parse_entry(entry: &[u8], prefix: &str) -> Option<DirtyFile> {
+    let [in_index, in_work_tree, _, stored_path @ ..] = entry else {
+        return None;
+    };
+    let code = [*in_index, *in_work_tree];
+    let name = stored_path.strip_prefix(prefix.as_bytes())?;
+    // A repository inside this one is listed as a folder.
+    let name = name.strip_suffix(b"/").unwrap_or(name);
+    Some(DirtyFile {
+        path: path::encode(name),
+        untracked: &code == b"??",
+        conflicted: code.contains(&b'U') || &code == b"AA" || &code == b"DD",
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths_where(output: &[u8], is_wanted: fn(&DirtyFile) -> bool) -> Vec<String> {
+        let files = parse(output, "").into_iter();
+        files.filter(is_wanted).map(|file| file.path).collect()
+    }
+
+    #[test]
+    fn files_are_sorted_and_named_from_the_project() {
+        let output = b" M web/z.txt\0 M other.txt\0?? web/a b\n.txt\0?? web/nested/\0";
+        let files = parse(output, "web/");
+        let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        assert_eq!(paths, ["a b\n.txt", "nested", "z.txt"]);
+    }
+
+    #[test]
+    fn the_code_tells_untracked_and_conflicted_files() {
+        let output = b"UU a\0AA b\0DD c\0DU d\0AD e\0MM f\0?? g\0";
+        let conflicted = paths_where(output, |file| file.conflicted);
+        assert_eq!(conflicted, ["a", "b", "c", "d"]);
+        assert_eq!(paths_where(output, |file| file.untracked), ["g"]);
+    }
+
+    #[test]
+    fn a_file_taken_out_of_the_index_is_listed_once_as_tracked() {
+        let expected = DirtyFile {
+            path: "a".into(),
+            untracked: false,
+            conflicted: false,
         };
-        self.status.get_or_init(read).as_deref()
+        assert_eq!(parse(b"D  a\0?? a\0", ""), [expected]);
     }
 }

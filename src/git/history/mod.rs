@@ -1,0 +1,139 @@
+//! The few primitive questions about history: HEAD, commits, and the files in them.
+//!
+//! Two back ends can answer them, and one is chosen at the first question. It is git2, unless git2
+//! cannot open the repository (reftable, SHA-256) or follow it (a shallow clone). Then it is the
+//! `git` program, at the cost of a process for each question.
+
+mod library;
+mod program;
+
+use super::{Commit, Head, Repo, path};
+use crate::base::error::Result;
+use library::Library;
+use program::Program;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::ffi::OsString;
+
+/// A folder as a commit has it.
+#[derive(PartialEq, Eq, Hash)]
+struct CommittedFolder {
+    revision: String,
+    /// From the top of the work tree; empty for the top itself.
+    path: OsString,
+}
+
+/// The object id of each name in a folder.
+type Listing = HashMap<Vec<u8>, String>;
+
+/// A question about something that does not exist fails, as it does in git. Ids are full ones.
+trait Backend: Send {
+    fn is_shallow(&self) -> Result<bool>;
+
+    /// The full name of the reference that HEAD points to. Fails when HEAD is detached.
+    fn head_reference(&self) -> Result<String>;
+
+    /// Fails before the first commit.
+    fn head_id(&self) -> Result<String>;
+
+    fn commit(&self, revision: &str) -> Result<Commit>;
+
+    fn descends_from(&self, id: &str, ancestor_id: &str) -> Result<bool>;
+
+    /// The commits that `tip_id` has and `base_id` does not, newest first.
+    fn commits(&self, tip_id: &str, base_id: Option<&str>, limit: usize) -> Result<Vec<Commit>>;
+
+    fn list(&self, folder: &CommittedFolder) -> Result<Listing>;
+
+    fn blob(&self, id: &str) -> Result<Vec<u8>>;
+}
+
+#[derive(Default)]
+pub(super) struct HistoryCache {
+    backend: OnceCell<Box<dyn Backend>>,
+    head: OnceCell<Head>,
+    /// Keeps a thousand lost files in one folder from costing a thousand listings.
+    listings: RefCell<HashMap<CommittedFolder, Listing>>,
+}
+
+impl Repo {
+    fn backend(&self) -> &dyn Backend {
+        let choose = || -> Box<dyn Backend> {
+            match Library::open(&self.work_tree) {
+                Some(library) => Box::new(library),
+                None => Box::new(Program::in_folder(&self.root)),
+            }
+        };
+        self.history.backend.get_or_init(choose).as_ref()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.backend().is_shallow().unwrap_or(false)
+    }
+
+    pub fn head(&self) -> &Head {
+        self.history.head.get_or_init(|| Head {
+            branch: self.read_branch(),
+            commit: self.backend().head_id().ok(),
+        })
+    }
+
+    fn read_branch(&self) -> Option<String> {
+        let reference = match self.backend().head_reference() {
+            Ok(reference) => reference,
+            // A rebase detaches HEAD, but the work is still that branch's.
+            Err(_) => self.reference_being_rebased()?,
+        };
+        let branch = reference.trim().strip_prefix("refs/heads/")?;
+        Some(branch.to_owned())
+    }
+
+    /// `None` when there is no such commit, or it cannot be read.
+    pub fn commit(&self, revision: &str) -> Option<Commit> {
+        self.backend().commit(revision).ok()
+    }
+
+    /// Whether HEAD's history holds this commit, given by its full id.
+    pub fn reaches(&self, id: &str) -> bool {
+        let Some(head) = &self.head().commit else {
+            return false;
+        };
+        head == id || self.backend().descends_from(head, id).unwrap_or(false)
+    }
+
+    /// HEAD's commits that `base` does not have, newest first.
+    pub fn commits_after(&self, base: Option<&str>, limit: usize) -> Result<Vec<Commit>> {
+        match self.head_unless_it_is(base) {
+            Some(head) => self.backend().commits(head, base, limit),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// HEAD's commit, or `None` where it is plain without asking git that none came after `base`.
+    pub(super) fn head_unless_it_is(&self, base: Option<&str>) -> Option<&str> {
+        let head = self.head().commit.as_deref();
+        if head == base { None } else { head }
+    }
+
+    /// A project file's content in a commit. `None` when it is not there, or cannot be read.
+    pub fn file_at(&self, revision: &str, name: &str) -> Option<Vec<u8>> {
+        let id = self.object_id(revision, &self.stored_path(name))?;
+        self.backend().blob(&id).ok()
+    }
+
+    fn object_id(&self, revision: &str, stored_path: &[u8]) -> Option<String> {
+        let (folder, file_name) = match memchr::memrchr(b'/', stored_path) {
+            Some(slash) => (&stored_path[..slash], &stored_path[slash + 1..]),
+            None => (&[][..], stored_path),
+        };
+        let folder = CommittedFolder {
+            revision: revision.to_owned(),
+            path: path::from_bytes(folder.to_vec()).into(),
+        };
+        let mut listings = self.history.listings.borrow_mut();
+        let listing = listings
+            .entry(folder)
+            .or_insert_with_key(|folder| self.backend().list(folder).unwrap_or_default());
+        listing.get(file_name).cloned()
+    }
+}

@@ -1,0 +1,106 @@
+//! History from the `git` program, for the repositories that git2 cannot read.
+
+use super::{Backend, CommittedFolder, Listing};
+use crate::base::error::{Error, Result};
+use crate::git::run::{self, nul_fields};
+use crate::git::{Commit, log};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub(super) struct Program {
+    folder: PathBuf,
+}
+
+impl Program {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_path_buf(),
+        }
+    }
+
+    fn git(&self, args: &[&str]) -> Command {
+        run::command(&self.folder, args)
+    }
+
+    fn log(&self, revisions: &str, limit: usize) -> Result<Vec<Commit>> {
+        let mut git = self.git(&["log", "--no-show-signature", log::FORMAT]);
+        git.arg(format!("-{limit}"));
+        git.args(["--end-of-options", revisions, "--"]);
+        Ok(log::parse_commits(&run::bytes(git)?))
+    }
+}
+
+impl Backend for Program {
+    fn is_shallow(&self) -> Result<bool> {
+        let answer = run::text(self.git(&["rev-parse", "--is-shallow-repository"]))?;
+        Ok(answer == "true")
+    }
+
+    fn head_reference(&self) -> Result<String> {
+        run::text(self.git(&["symbolic-ref", "-q", "HEAD"]))
+    }
+
+    fn head_id(&self) -> Result<String> {
+        run::text(self.git(&["rev-parse", "-q", "--verify", "HEAD"]))
+    }
+
+    fn commit(&self, revision: &str) -> Result<Commit> {
+        let found = self.log(&format!("{revision}^{{commit}}"), 1)?;
+        let first = found.into_iter().next();
+        first.ok_or_else(|| Error::git(format!("`{revision}` is not a commit")))
+    }
+
+    fn descends_from(&self, id: &str, ancestor_id: &str) -> Result<bool> {
+        let mut git = self.git(&["merge-base", "--is-ancestor"]);
+        git.args(["--end-of-options", ancestor_id, id]);
+        run::yes_or_no(git)
+    }
+
+    fn commits(&self, tip_id: &str, base_id: Option<&str>, limit: usize) -> Result<Vec<Commit>> {
+        self.log(&log::range(base_id, tip_id), limit)
+    }
+
+    fn list(&self, folder: &CommittedFolder) -> Result<Listing> {
+        let mut tree = OsString::from(format!("{}:", folder.revision));
+        tree.push(&folder.path);
+        let mut git = self.git(&["ls-tree", "-z", "--full-tree", "--end-of-options"]);
+        git.arg(tree);
+        Ok(parse_listing(&run::bytes(git)?))
+    }
+
+    fn blob(&self, id: &str) -> Result<Vec<u8>> {
+        run::bytes(self.git(&["cat-file", "blob", id]))
+    }
+}
+
+/// Each entry is `MODE TYPE ID`, a tab, and a name.
+fn parse_listing(output: &[u8]) -> Listing {
+    let mut listing = Listing::new();
+    for entry in nul_fields(output) {
+        let Some(tab) = memchr::memchr(b'\t', entry) else {
+            continue;
+        };
+        let header = String::from_utf8_lossy(&entry[..tab]);
+        let name = &entry[tab + 1..];
+        if let Some((_, id)) = header.rsplit_once(' ') {
+            listing.insert(name.to_vec(), id.to_owned());
+        }
+    }
+    listing
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listed_name_may_hold_spaces_tabs_and_any_bytes() {
+        let output = b"100644 blob abc\ta b\tc\xe9\x00040000 tree def\tsrc\0";
+        let expected = Listing::from([
+            (b"a b\tc\xe9".to_vec(), "abc".to_owned()),
+            (b"src".to_vec(), "def".to_owned()),
+        ]);
+        assert_eq!(parse_listing(output), expected);
+    }
+}

@@ -1,0 +1,55 @@
+//! The files on disk: reading them as git would, telling their versions apart, and committing them.
+
+use super::{DirtyFile, Repo, path, run};
+use crate::base::error::Result;
+use crate::base::ids::digest;
+use crate::base::time::Time;
+use std::path::Path;
+use std::{fs, io};
+
+/// Larger files are told apart by size and time, which needs no reading.
+const MAX_HASHED_BYTES: u64 = 1 << 20;
+
+impl Repo {
+    /// A file's bytes, or a link's target, as git would store them.
+    pub fn content_on_disk(&self, name: &str) -> io::Result<Vec<u8>> {
+        let file = self.root.join(path::on_disk(name));
+        match file.read_link() {
+            Ok(target) => Ok(target.into_os_string().into_encoded_bytes()),
+            Err(_) => fs::read(file),
+        }
+    }
+
+    /// Commits these paths alone, whatever else is staged.
+    pub fn commit_only(&self, paths: &[&str], message: &str) -> Result<()> {
+        let mut add = self.git(&["add", "--"]);
+        add.args(paths);
+        run::silently(add)?;
+
+        let mut commit = self.git(&["commit", "-q", "--only", "-m", message, "--"]);
+        commit.args(paths);
+        run::silently(commit)
+    }
+}
+
+impl DirtyFile {
+    /// Differs whenever the file's content does. It is stored, so its spelling must not change.
+    pub fn fingerprint(&self, root: &Path) -> String {
+        let file = root.join(path::on_disk(&self.path));
+        let Ok(metadata) = file.symlink_metadata() else {
+            return "absent".into();
+        };
+        if metadata.is_dir() {
+            return "folder".into();
+        }
+        if let Ok(target) = file.read_link() {
+            return digest(target.as_os_str().as_encoded_bytes());
+        }
+        let is_small_file = metadata.is_file() && metadata.len() <= MAX_HASHED_BYTES;
+        if is_small_file && let Ok(content) = fs::read(&file) {
+            return digest(content);
+        }
+        let modified = Time::modified(&file).map(Time::millis);
+        format!("{} {modified:?}", metadata.len())
+    }
+}
