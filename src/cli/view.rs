@@ -1,11 +1,14 @@
-//! `gsd view`.
+//! `gsd view`: the handoff and its history in a browser.
 
 use super::Answer;
 use super::console::Console;
 use crate::base::error::Result;
+use crate::base::warning::Warning;
 use crate::project::Project;
-use crate::viewer::{self, serve::Server};
+use crate::viewer::{self, Server};
 use std::path::PathBuf;
+
+const LOOPBACK: &str = "127.0.0.1";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -22,22 +25,34 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
     if args.serve {
-        let server = Server::bind(args.bind.as_deref().unwrap_or("127.0.0.1"))?;
-        console.line(&server.url())?;
-        console.say("Anyone who has this link and can reach the address can read the handoffs. Ctrl-C stops.");
-        server.run(&project.location);
-        return Ok(Answer::Yes);
+        return serve(args.bind.as_deref().unwrap_or(LOOPBACK), project, console);
     }
-    let folder = args
-        .out
-        .as_ref()
-        .map(|folder| project.location.cwd.join(folder));
-    let page = viewer::write(project, folder.as_deref())?;
-    if folder.is_none()
-        && console.can_prompt()
+    let Some(folder) = &args.out else {
+        return write_and_open(project, console);
+    };
+    let page = viewer::write(project, Some(&project.location.cwd.join(folder)))?;
+    console.line(&page.to_string_lossy())
+}
+
+fn write_and_open(project: &Project, console: &Console) -> Result<Answer> {
+    let page = viewer::write(project, None)?;
+    // With nobody at a terminal, there is nobody to open a browser for.
+    if console.can_prompt()
         && let Err(cause) = open::that_detached(&page)
     {
-        console.warn(&[format!("no browser could be opened: {cause}")]);
+        let why = cause.to_string();
+        console.warn(&[Warning::NoBrowser { why }]);
     }
     console.line(&page.to_string_lossy())
+}
+
+fn serve(address: &str, project: &Project, console: &Console) -> Result<Answer> {
+    let server = Server::bind(address)?;
+    console.line(&server.url())?;
+    console.say(
+        "Anyone who has this link and can reach the address can read the handoffs. \
+         Ctrl-C stops.",
+    );
+    server.run(&project.location);
+    Ok(Answer::Yes)
 }

@@ -7,6 +7,7 @@ pub(crate) mod history;
 pub(crate) mod imports;
 pub(crate) mod load;
 pub(crate) mod notices;
+pub(crate) mod pages;
 pub(crate) mod sessions;
 pub(crate) mod shelf;
 pub(crate) mod writer;

@@ -1,189 +1,264 @@
-//! The history as a story: what each pause opened and closed, and each item's life.
+//! `gsd log`: what each pause opened and closed, and each item's life.
+//!
+//! The history holds whole handoffs, not changes. So they are read oldest first, and each item is
+//! compared with the last version of it that was seen.
 
-use crate::base::error::Result;
+pub(crate) use crate::render::log::Story;
+
+use crate::base::error::{Error, Result};
+use crate::base::ids;
 use crate::base::time::Time;
-use crate::handoff::{Handoff, Item, Status};
-use crate::memory::drafts::{self as draft, Draft};
-use crate::memory::history;
+use crate::handoff::{Handoff, Item};
+use crate::memory::{drafts, history, load};
 use crate::project::Project;
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::render::log::{ItemVersion, Life, LoggedPause};
 use std::collections::HashMap;
 
-/// An item as it stood at some moment.
-#[derive(Clone, Serialize, JsonSchema)]
-pub(crate) struct Step {
-    pub id: String,
-    pub at: Option<Time>,
-    pub status: Status,
-    pub item: String,
-    /// Why it was dropped, or the commit in which it was done.
-    pub detail: Option<String>,
+const JSON_VERSION: u32 = 1;
+
+pub(crate) struct LogRequest {
+    /// Tell only of the item with this id, or this start of one.
+    pub id: Option<String>,
+    /// Tell only of so many of the newest entries. It does not shorten one item's story.
+    pub limit: Option<usize>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Pause {
-    pub file: String,
-    pub paused_at: Option<Time>,
-    pub session_note: Option<String>,
-    pub branch: Option<String>,
-    pub opened: Vec<Step>,
-    pub closed: Vec<Step>,
-    /// The name of its page in `gsd view`.
-    pub page: String,
-    #[serde(skip)]
-    pub handoff: Handoff,
+pub(crate) enum LogOutcome {
+    /// The story has at most `limit` pauses, and every item and draft.
+    History { story: Story, limit: usize },
+    /// The story has one item, and the pauses that hold it.
+    OneItem(Story),
+    /// The warnings may say why: the item can be in a file that could not be read.
+    UnknownId { error: Error, warnings: Vec<String> },
 }
 
-/// Every change of one item's status or text, oldest first.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Life {
-    pub id: String,
-    pub steps: Vec<Step>,
+pub(crate) fn run(project: &Project, request: &LogRequest) -> Result<LogOutcome> {
+    let story = whole_story(project)?;
+    Ok(match &request.id {
+        Some(typed_id) => narrow_to_item(story, typed_id),
+        None => narrow_to_newest(story, request.limit.unwrap_or(usize::MAX)),
+    })
 }
 
-/// The result of `gsd log`, oldest first.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Story {
-    pub version: u32,
-    pub pauses: Vec<Pause>,
-    pub items: Vec<Life>,
-    /// Drafts, both waiting and retired by a pause.
-    pub drafts: Vec<Draft>,
-    pub warnings: Vec<String>,
-    #[serde(skip)]
-    now: Time,
-    #[serde(skip)]
-    places: HashMap<String, usize>,
+fn narrow_to_newest(mut story: Story, limit: usize) -> LogOutcome {
+    let older = story.pauses.len().saturating_sub(limit);
+    story.pauses.drain(..older);
+    LogOutcome::History { story, limit }
 }
 
-/// A life as a bar, in percent of the whole history's span.
-#[derive(Serialize)]
-pub(crate) struct Bar<'a> {
-    first: &'a Step,
-    last: &'a Step,
-    is_open: bool,
-    start: i64,
-    width: i64,
+fn narrow_to_item(mut story: Story, typed_id: &str) -> LogOutcome {
+    let known: Vec<&str> = story.items.iter().map(|life| life.id.as_str()).collect();
+    let life = match ids::find_id(&known, typed_id) {
+        Ok(index) => story.items.swap_remove(index),
+        Err(error) => {
+            let warnings = story.warnings;
+            return LogOutcome::UnknownId { error, warnings };
+        }
+    };
+    story
+        .pauses
+        .retain(|pause| pause.handoff.item(&life.id).is_some());
+    story.items = vec![life];
+    story.drafts.clear();
+    LogOutcome::OneItem(story)
 }
 
-impl Story {
-    pub fn read(project: &Project) -> Result<Self> {
-        let drafts = [draft::retired(project), draft::pending(project)].concat();
-        let mut story = Self {
-            version: 1,
-            pauses: Vec::new(),
-            items: Vec::new(),
-            drafts,
-            warnings: Vec::new(),
-            now: project.now,
-            places: HashMap::new(),
+pub(crate) fn whole_story(project: &Project) -> Result<Story> {
+    let mut warnings = Vec::new();
+    let mut lives = Lives::default();
+    let mut pauses = Vec::new();
+    for stored in history::all(project, &mut warnings)? {
+        pauses.push(tell_pause(
+            project,
+            &stored.name,
+            stored.handoff,
+            &mut lives,
+        ));
+    }
+    // What has changed since the last pause belongs to the items' lives, and to no pause.
+    for item in &load::load(project)?.handoff.in_flight {
+        lives.observe(item, None);
+    }
+    Ok(Story {
+        version: JSON_VERSION,
+        pauses,
+        items: lives.in_order,
+        drafts: [drafts::retired(project), drafts::pending(project)].concat(),
+        warnings,
+    })
+}
+
+/// `name` is that of the pause's file, without `.md`.
+fn tell_pause(project: &Project, name: &str, handoff: Handoff, lives: &mut Lives) -> LoggedPause {
+    let mut opened = Vec::new();
+    let mut closed = Vec::new();
+    for item in &handoff.in_flight {
+        match lives.observe(item, handoff.paused_at) {
+            Transition::Opened(version) => opened.push(version),
+            Transition::Closed(version) => closed.push(version),
+            Transition::Neither => {}
+        }
+    }
+    let file = project.history_dir().join(format!("{name}.md"));
+    let plain_name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    LoggedPause {
+        file: project.relative(&file),
+        paused_at: handoff.paused_at,
+        session_note: handoff.session_note.clone(),
+        branch: handoff.git.as_ref().and_then(|git| git.branch.clone()),
+        opened,
+        closed,
+        page: format!("pause-{plain_name}.html"),
+        handoff,
+    }
+}
+
+/// What has happened to an item since it was last seen.
+enum Transition {
+    Opened(ItemVersion),
+    Closed(ItemVersion),
+    Neither,
+}
+
+#[derive(Default)]
+struct Lives {
+    /// By when each item was first seen.
+    in_order: Vec<Life>,
+    index_by_id: HashMap<String, usize>,
+}
+
+impl Lives {
+    /// Adds to the item's life, if its status or text has changed.
+    /// `paused_at` stands in for any time that the item does not give.
+    fn observe(&mut self, item: &Item, paused_at: Option<Time>) -> Transition {
+        let versions = &mut self.life_of(item, paused_at).steps;
+        let Some(last) = versions.last() else {
+            let first = version_of(item, item.since, paused_at);
+            versions.push(first.clone());
+            return transition_to(first);
         };
-        for history::Pause { name, handoff } in history::all(project, &mut story.warnings)? {
-            let (opened, closed) = handoff
-                .in_flight
-                .iter()
-                .filter_map(|item| story.note(item, handoff.paused_at))
-                .partition(|step| step.status.is_open());
-            story.pauses.push(Pause {
-                file: project.relative(&project.history_dir().join(format!("{name}.md"))),
-                paused_at: handoff.paused_at,
-                session_note: handoff.session_note.clone(),
-                branch: handoff.git.as_ref().and_then(|git| git.branch.clone()),
-                opened,
-                closed,
-                page: format!(
-                    "pause-{}.html",
-                    name.replace(|c: char| !c.is_ascii_alphanumeric(), "")
-                ),
-                handoff,
-            });
+        if last.status == item.status && last.item == item.item {
+            return Transition::Neither;
         }
-        for item in &crate::memory::load::load(project)?.handoff.in_flight {
-            story.note(item, None);
+        let was_open = last.status.is_open();
+        let version = version_of(item, item.changed_at, paused_at);
+        versions.push(version.clone());
+        if was_open == item.status.is_open() {
+            return Transition::Neither;
         }
-        Ok(story)
+        transition_to(version)
     }
 
-    /// Adds to the item's life, and returns the step if it opens or closes the item.
-    fn note(&mut self, item: &Item, paused_at: Option<Time>) -> Option<Step> {
-        let at = *self
-            .places
-            .entry(item.id.clone())
-            .or_insert(self.items.len());
-        let commit = item
-            .commit
-            .as_deref()
-            .filter(|_| !item.status.is_open())
-            .map(|id| format!("commit {}", crate::base::ids::short_commit(id)));
-        let step = |status: &Status, at: Option<Time>, detail| Step {
+    fn life_of(&mut self, item: &Item, paused_at: Option<Time>) -> &mut Life {
+        let index = self.index_by_id.entry(item.id.clone()).or_insert_with(|| {
+            self.in_order.push(new_life(item, paused_at));
+            self.in_order.len() - 1
+        });
+        &mut self.in_order[*index]
+    }
+}
+
+/// An item that was opened and closed between two pauses is first seen closed.
+/// Its life then starts with the status that it says it had.
+fn new_life(item: &Item, paused_at: Option<Time>) -> Life {
+    let mut steps = Vec::new();
+    if let Some(status) = &item.was {
+        steps.push(ItemVersion {
             id: item.id.clone(),
-            at: at.or(paused_at),
+            at: item.since.or(paused_at),
             status: status.clone(),
             item: item.item.clone(),
-            detail,
-        };
-        if at == self.items.len() {
-            // It may have been opened and closed between two pauses.
-            self.items.push(Life {
-                id: item.id.clone(),
-                steps: item
-                    .was
-                    .iter()
-                    .map(|was| step(was, item.since, None))
-                    .collect(),
-            });
-        }
-        let steps = &mut self.items[at].steps;
-        let before = steps.last().map(|last| {
-            (
-                last.status.is_open(),
-                last.status == item.status && last.item == item.item,
-            )
+            detail: None,
         });
-        let changed = if before.is_none() {
-            item.closed_at.or(item.since)
-        } else {
-            item.closed_at.or(item.changed_at)
-        };
-        let now = step(
-            &item.status,
-            changed.map(Time::whole_seconds),
-            item.why.clone().or(commit),
-        );
-        steps.extend(
-            before
-                .is_none_or(|(_, is_same)| !is_same)
-                .then(|| now.clone()),
-        );
-        before
-            .is_none_or(|(was_open, _)| was_open != item.status.is_open())
-            .then_some(now)
+    }
+    Life {
+        id: item.id.clone(),
+        steps,
+    }
+}
+
+/// The item as it is, dated by its closing, else by `changed_at`, else by the pause.
+fn version_of(item: &Item, changed_at: Option<Time>, paused_at: Option<Time>) -> ItemVersion {
+    let own_time = item.closed_at.or(changed_at).map(Time::whole_seconds);
+    ItemVersion {
+        id: item.id.clone(),
+        at: own_time.or(paused_at),
+        status: item.status.clone(),
+        item: item.item.clone(),
+        detail: detail_of(item),
+    }
+}
+
+fn detail_of(item: &Item) -> Option<String> {
+    if let Some(why) = &item.why {
+        return Some(why.clone());
+    }
+    if item.status.is_open() {
+        return None;
+    }
+    let commit = item.commit.as_deref()?;
+    Some(format!("commit {}", ids::short_commit(commit)))
+}
+
+fn transition_to(version: ItemVersion) -> Transition {
+    if version.status.is_open() {
+        Transition::Opened(version)
+    } else {
+        Transition::Closed(version)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::handoff::Status::{self, Blocking, Done, Next};
+
+    fn item(status: Status) -> Item {
+        Item {
+            id: "abcd".into(),
+            status,
+            item: "Fix it".into(),
+            ..Item::default()
+        }
     }
 
-    pub(crate) fn timeline(&self) -> Vec<Bar<'_>> {
-        let begin = self
-            .items
-            .iter()
-            .filter_map(|life| life.steps.first()?.at)
-            .min()
-            .unwrap_or(self.now);
-        let percent = |time: Option<Time>| {
-            (time.unwrap_or(begin).seconds_since(begin) * 100
-                / self.now.seconds_since(begin).max(1))
-            .clamp(0, 100)
+    fn time(seconds: i64) -> Option<Time> {
+        Some(Time::from_seconds(seconds))
+    }
+
+    fn told(lives: &Lives) -> Vec<(Option<Time>, Status)> {
+        let versions = lives.in_order.iter().flat_map(|life| &life.steps);
+        versions
+            .map(|version| (version.at, version.status.clone()))
+            .collect()
+    }
+
+    #[test]
+    fn a_life_has_every_change_and_a_pause_only_what_opens_or_closes() {
+        let mut lives = Lives::default();
+        let mut observe = |seconds, status| lives.observe(&item(status), time(seconds));
+        assert!(matches!(observe(1, Next), Transition::Opened(_)));
+        assert!(matches!(observe(2, Next), Transition::Neither));
+        assert!(matches!(observe(3, Blocking), Transition::Neither));
+        assert!(matches!(observe(4, Done), Transition::Closed(_)));
+        let expected = [(time(1), Next), (time(3), Blocking), (time(4), Done)];
+        assert_eq!(told(&lives), expected);
+    }
+
+    #[test]
+    fn an_item_that_no_pause_saw_open_still_has_its_start() {
+        let closed = Item {
+            was: Some(Blocking),
+            since: time(1),
+            closed_at: time(2),
+            commit: Some("0123456789abcdef".into()),
+            ..item(Done)
         };
-        let bars = self.items.iter().filter_map(|life| {
-            let (first, last) = (life.steps.first()?, life.steps.last()?);
-            let (is_open, start) = (last.status.is_open(), percent(first.at).min(98));
-            Some(Bar {
-                first,
-                last,
-                is_open,
-                start,
-                width: (if is_open { 100 } else { percent(last.at) } - start).max(2),
-            })
-        });
-        bars.collect()
+        let mut lives = Lives::default();
+        let Transition::Closed(version) = lives.observe(&closed, time(9)) else {
+            panic!("the pause closes it");
+        };
+        assert_eq!(version.detail.as_deref(), Some("commit 01234567"));
+        assert_eq!(told(&lives), [(time(1), Blocking), (time(2), Done)]);
     }
 }

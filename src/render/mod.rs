@@ -2,6 +2,7 @@
 
 pub(crate) mod draft;
 pub(crate) mod findings;
+pub(crate) mod log;
 pub(crate) mod markdown;
 pub(crate) mod table;
 
