@@ -1,5 +1,8 @@
-//! The kinds of text that `gsd` reads: Markdown, YAML, phase ids and secrets. Nothing here touches a file.
+//! The kinds of text that `gsd` reads: Markdown, YAML, phase ids and secrets.
+//! Nothing here touches a file.
 
+pub(crate) mod frontmatter;
+pub(crate) mod lines;
 pub(crate) mod markdown;
 pub(crate) mod phase_id;
 pub(crate) mod secrets;

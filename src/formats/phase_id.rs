@@ -1,15 +1,37 @@
-//! Phase ids: `03`, `12A`, `02.1`, `2-01`. Folders pad them and prose does not, so they compare by number.
+//! Phase ids: `03`, `12A`, `02.1`, `2-01`.
+//!
+//! Folders pad them and prose does not, so they compare by number: `02.1` is `2.1`, and comes
+//! before `2.10`.
 
 use std::fmt::{self, Display};
+
+/// Upstream parks its backlog in the phases 999.x.
+const BACKLOG: u32 = 999;
+/// A number from here on is a year, as in `2026-01-02`.
+const FIRST_YEAR: u32 = 1900;
+/// Only this many digits after a hyphen continue an id, so `14-2026-photos` is phase 14.
+const DIGITS_AFTER_HYPHEN: usize = 2;
+
+/// What joins a part to the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Joint {
+    /// It is the first part.
+    Start,
+    /// A phase within a milestone: `2-01`.
+    Hyphen,
+    /// An inserted phase: `2.1`.
+    Dot,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Part {
     number: u32,
+    /// In upper case.
     letter: Option<char>,
-    /// `.` for an inserted phase, `-` for a phase within a milestone.
-    joint: Option<char>,
+    joint: Joint,
 }
 
+/// Has at least one part.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PhaseId(Vec<Part>);
 
@@ -21,37 +43,18 @@ pub(crate) fn plan_number(id: &str) -> Option<u32> {
 impl PhaseId {
     /// The id at the start of a text or a folder's name, and the way it is spelt there.
     pub fn leading(text: &str) -> Option<(Self, &str)> {
-        let start = without_project_code(text);
-        let versioned = start.strip_prefix('v');
-        let (mut rest, mut joint, mut parts) = (versioned.unwrap_or(start), None, Vec::new());
-        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-        loop {
-            let (number, tail) = rest.split_at(digits(rest));
-            let letter = tail.chars().next().filter(|c| {
-                c.is_ascii_alphabetic() && !tail[1..].starts_with(char::is_alphanumeric)
-            });
-            parts.push(Part {
-                number: number.parse().ok()?,
-                letter: letter.map(|c| c.to_ascii_uppercase()),
-                joint,
-            });
-            rest = &tail[usize::from(letter.is_some())..];
-            joint = match rest.as_bytes() {
-                [b'.', b'0'..=b'9', ..] => Some('.'),
-                [b'-', ..]
-                    if digits(&rest[1..]) == 2 && !rest[3..].starts_with(char::is_alphabetic) =>
-                {
-                    Some('-')
-                }
-                _ => break,
-            };
-            rest = &rest[1..];
+        let text = without_project_code(text);
+        let (parts, rest) = read_parts(text.strip_prefix('v').unwrap_or(text))?;
+        // `v1.6` is a milestone, and `v1.6-02` a phase of it.
+        let is_milestone =
+            text.starts_with('v') && !parts.iter().any(|part| part.joint == Joint::Hyphen);
+        let is_date = parts[0].number >= FIRST_YEAR;
+        let is_word = rest.starts_with(|c: char| c.is_ascii_alphabetic());
+        if is_milestone || is_date || is_word {
+            return None;
         }
-        // `v1.6` is a milestone, `v1.6-02` a phase of it, and `2026-01-02` a date.
-        let is_phase = versioned.is_none_or(|_| parts.iter().any(|part| part.joint == Some('-')))
-            && parts[0].number < 1900;
-        (is_phase && !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
-            .then(|| (Self(parts), &start[..start.len() - rest.len()]))
+        let spelling = &text[..text.len() - rest.len()];
+        Some((Self(parts), spelling))
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -61,50 +64,151 @@ impl PhaseId {
     /// Every `Phase N` in a text.
     pub fn named_in(text: &str) -> Vec<Self> {
         let lower = text.to_ascii_lowercase();
-        let mentions = lower
-            .match_indices("phase")
-            .filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));
-        mentions
-            .filter_map(|(at, word)| {
-                Self::parse(text[at + word.len()..].trim_start_matches([' ', '-', '#']))
-            })
-            .collect()
+        let mut ids = Vec::new();
+        for (offset, word) in lower.match_indices("phase") {
+            let is_inside_a_word = lower[..offset].ends_with(char::is_alphanumeric);
+            if !is_inside_a_word {
+                let after = &text[offset + word.len()..];
+                ids.extend(Self::parse(after.trim_start_matches([' ', '-', '#'])));
+            }
+        }
+        ids
     }
 
     pub fn is_backlog(&self) -> bool {
-        self.0[0].number == 999
+        self.0[0].number == BACKLOG
     }
 }
 
-/// `CK-03-feed` and `CK.02-03-feed` are both phase 03.
-fn without_project_code(text: &str) -> &str {
-    let after_code =
-        text.trim_start_matches(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    let bare = match after_code.strip_prefix('.') {
-        Some(milestone) => milestone.trim_start_matches(|c: char| c.is_ascii_digit()),
-        None => after_code,
+/// The parts at the start of a text, and what follows them.
+fn read_parts(text: &str) -> Option<(Vec<Part>, &str)> {
+    let (first, mut rest) = read_part(text, Joint::Start)?;
+    let mut parts = vec![first];
+    while let Some((joint, after_joint)) = read_joint(rest) {
+        let (part, after_part) = read_part(after_joint, joint)?;
+        parts.push(part);
+        rest = after_part;
+    }
+    Some((parts, rest))
+}
+
+fn read_part(text: &str, joint: Joint) -> Option<(Part, &str)> {
+    let (digits, rest) = split_digits(text);
+    let (letter, rest) = split_lone_letter(rest);
+    let part = Part {
+        number: digits.parse().ok()?,
+        letter,
+        joint,
     };
-    bare.strip_prefix('-')
-        .filter(|_| text.starts_with(|c: char| c.is_ascii_uppercase()))
-        .unwrap_or(text)
+    Some((part, rest))
+}
+
+/// The joint at the start of a text, if another part follows it.
+fn read_joint(text: &str) -> Option<(Joint, &str)> {
+    let (mark, rest) = text.split_at_checked(1)?;
+    let (digits, after_digits) = split_digits(rest);
+    let is_word = after_digits.starts_with(char::is_alphabetic);
+    match mark {
+        "." if !digits.is_empty() => Some((Joint::Dot, rest)),
+        "-" if digits.len() == DIGITS_AFTER_HYPHEN && !is_word => Some((Joint::Hyphen, rest)),
+        _ => None,
+    }
+}
+
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+/// Takes the `A` of `A-feed`, but not of `Auth`.
+fn split_lone_letter(text: &str) -> (Option<char>, &str) {
+    let mut chars = text.chars();
+    if let Some(letter) = chars.next()
+        && letter.is_ascii_alphabetic()
+        && !chars.as_str().starts_with(char::is_alphanumeric)
+    {
+        return (Some(letter.to_ascii_uppercase()), chars.as_str());
+    }
+    (None, text)
+}
+
+/// `CK-03-feed` and `CK.02-03-feed` are both `03-feed`.
+fn without_project_code(text: &str) -> &str {
+    if !text.starts_with(|c: char| c.is_ascii_uppercase()) {
+        return text;
+    }
+    let fits_a_code = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+    let mut rest = text.trim_start_matches(fits_a_code);
+    if let Some(milestone) = rest.strip_prefix('.') {
+        (_, rest) = split_digits(milestone);
+    }
+    rest.strip_prefix('-').unwrap_or(text)
 }
 
 impl Display for PhaseId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(
-            |Part {
-                 number,
-                 letter,
-                 joint,
-             }| {
-                let width = if *joint == Some('-') { 2 } else { 1 };
-                write!(
-                    out,
-                    "{}{number:0width$}{}",
-                    String::from_iter(*joint),
-                    String::from_iter(*letter)
-                )
-            },
-        )
+        for part in &self.0 {
+            match part.joint {
+                Joint::Start => write!(out, "{}", part.number)?,
+                Joint::Hyphen => write!(out, "-{:02}", part.number)?,
+                Joint::Dot => write!(out, ".{}", part.number)?,
+            }
+            if let Some(letter) = part.letter {
+                write!(out, "{letter}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_is_shown_unpadded_and_keeps_its_spelling() {
+        for (text, shown, spelling) in [
+            ("03-feed", "3", "03"),
+            ("12a: Name", "12A", "12a"),
+            ("02.1.3.", "2.1.3", "02.1.3"),
+            ("02-01-feed", "2-01", "02-01"),
+            ("14-2026-photos", "14", "14"),
+            ("05-10x-speed", "5", "05"),
+            ("CK-03-feed", "3", "03"),
+            ("CK.02-03-feed", "3", "03"),
+            ("v1.6-02", "1.6-02", "v1.6-02"),
+            ("4（完成）", "4", "4"),
+        ] {
+            let (id, spelt) = PhaseId::leading(text).unwrap();
+            assert_eq!((id.to_string().as_str(), spelt), (shown, spelling));
+        }
+    }
+
+    #[test]
+    fn milestones_dates_and_words_are_no_ids() {
+        for text in ["", "feed", "v1.6", "2026-01-02", "2nd", "1.99999999999"] {
+            assert_eq!(PhaseId::parse(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn ids_sort_by_number() {
+        let ids = ["2", "2-01", "02.1", "2.2", "2.10", "2A", "10"];
+        assert!(ids.map(|id| PhaseId::parse(id).unwrap()).is_sorted());
+        assert_eq!(PhaseId::parse("02.1"), PhaseId::parse("2.01"));
+        assert!(PhaseId::parse("999.1").unwrap().is_backlog());
+    }
+
+    #[test]
+    fn phases_are_found_in_prose() {
+        let named = PhaseId::named_in("Phase 3, PHASE-04.1, phase #5, subphase 6, phases 7");
+        let shown: Vec<String> = named.iter().map(PhaseId::to_string).collect();
+        assert_eq!(shown, ["3", "4.1", "5"]);
+    }
+
+    #[test]
+    fn a_plans_number_is_its_last_part() {
+        assert_eq!(plan_number("03-02"), Some(2));
+        assert_eq!(plan_number("02"), Some(2));
+        assert_eq!(plan_number("03-feed"), None);
     }
 }

@@ -1,23 +1,105 @@
 //! Keeps credentials out of files that get committed or stored.
+//!
+//! Whatever a pattern matches is masked, except its groups: group 1 stays before the mask, and
+//! group 2 after it.
 
+use crate::base::paths;
 use regex::bytes::{Regex, RegexBuilder};
 use std::sync::LazyLock;
 
-/// In each pattern, group 1 is the label that stays and the rest is masked.
+const REPLACEMENT: &[u8] = b"${1}[masked]${2}";
+
 const KNOWN_SHAPES: &str = r"(?x)
+    # A private key, to the end of the text if it is cut short
     -----BEGIN[A-Z\ ]*PRIVATE\ KEY-----(?s:.*?)(?:-----END[A-Z\ ]*PRIVATE\ KEY-----|\z)
+    # GitHub, GitLab, npm, Hugging Face, PyPI, webhooks, Google
   | \b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|whsec_|AIza)[\w-]{20,}
-  | \bsk-(?:ant-|proj-)[\w-]{16,} | \bsk-[A-Za-z0-9]{20,} | \b[sr]k_(?:live|test)_\w{16,}
+    # Anthropic, OpenAI
+  | \bsk-(?:ant-|proj-)[\w-]{16,}
+  | \bsk-[A-Za-z0-9]{20,}
+    # Stripe
+  | \b[sr]k_(?:live|test)_\w{16,}
+    # Slack
   | \bxox[abeprs]-[\w-]{10,}
+    # AWS
   | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b
+    # A JSON web token
   | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}
+    # Any bearer token
   | ((?i:\bbearer)\ )[\w.~+/=-]{20,}";
+
+/// `scheme://user:password@host`, unless the password is a `$VARIABLE`.
 const URL_PASSWORD: &str = r"(://[^/\s:@]+:)[^/\s@$]+(@)";
+
 const LABELLED_VALUE: &str = r#"(?xi)
-    ( (?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)(?:_\w+)?["']?\ *[=:]\ *
-    | \b(?:password|passphrase)\ is\ | --(?:password|token|secret|api-key)\ +
-    | authorization:\ *\w+\ + | \ (?-i:-u|--user)\ +[\w.@-]+: | \bmysql\b[^|;&\n]*\ (?-i:-p) )
+    (   # The label
+        (?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)
+        (?:_\w+)?["']?\ *[=:]\ *
+      | \b(?:password|passphrase)\ is\x20
+      | --(?:password|token|secret|api-key)\ +
+      | authorization:\ *\w+\ +
+      | \ (?-i:-u|--user)\ +[\w.@-]+:
+      | \bmysql\b[^|;&\n]*\ (?-i:-p)
+    )
+    # The value, quoted or bare
     (?:"[^"\n]+"|'[^'\n]+'|[^\s"',;]{4,})"#;
+
+const SECRET_FILE_NAMES: &[&str] = &[
+    "id_rsa",
+    "id_dsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "credentials",
+    "credentials.json",
+    "secrets.json",
+    "secrets.yml",
+    "secrets.yaml",
+];
+const SECRET_FILE_ENDINGS: &[&str] = &[
+    ".env",
+    ".pem",
+    ".key",
+    ".p12",
+    ".pfx",
+    ".jks",
+    ".keystore",
+    ".ppk",
+    ".netrc",
+    ".pgpass",
+    ".pypirc",
+    ".npmrc",
+];
+/// `.env.local` holds secrets, but `.env.example` is meant to be committed.
+const EXAMPLE_ENDINGS: &[&str] = &[".example", ".sample", ".template", ".dist"];
+
+/// Masks well-known shapes of token and key, and passwords in URLs.
+pub(crate) fn mask(text: &str) -> String {
+    static SHAPES: LazyLock<Regex> = LazyLock::new(|| compile(KNOWN_SHAPES));
+    static URL: LazyLock<Regex> = LazyLock::new(|| compile(URL_PASSWORD));
+    let masked = mask_matches(&SHAPES, text);
+    // Most texts hold no URL, and are spared compiling its pattern.
+    if !masked.contains("://") {
+        return masked;
+    }
+    mask_matches(&URL, &masked)
+}
+
+/// Also masks any value labelled as a secret, since nobody reviews a transcript's text before it
+/// is stored.
+pub(crate) fn mask_transcript(text: &str) -> String {
+    static LABELLED: LazyLock<Regex> = LazyLock::new(|| compile(LABELLED_VALUE));
+    mask_matches(&LABELLED, &mask(text))
+}
+
+/// Whether a file's name says that it holds credentials.
+pub(crate) fn is_secret_file(path: &str) -> bool {
+    let name = paths::file_name(path).to_lowercase();
+    let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+    if SECRET_FILE_NAMES.contains(&name.as_str()) || ends_with_any(SECRET_FILE_ENDINGS) {
+        return true;
+    }
+    name.starts_with(".env.") && !ends_with_any(EXAMPLE_ENDINGS)
+}
 
 fn compile(pattern: &str) -> Regex {
     // ASCII classes compile ten times faster.
@@ -27,58 +109,76 @@ fn compile(pattern: &str) -> Regex {
         .expect("the pattern is a constant")
 }
 
-fn replace(pattern: &Regex, text: &str) -> String {
-    String::from_utf8_lossy(&pattern.replace_all(text.as_bytes(), &b"${1}[masked]${2}"[..]))
-        .into_owned()
+fn mask_matches(pattern: &Regex, text: &str) -> String {
+    let masked = pattern.replace_all(text.as_bytes(), REPLACEMENT);
+    String::from_utf8_lossy(&masked).into_owned()
 }
 
-/// Masks well-known shapes of token and key.
-pub(crate) fn mask(text: &str) -> String {
-    static SHAPES: LazyLock<Regex> = LazyLock::new(|| compile(KNOWN_SHAPES));
-    static URL: LazyLock<Regex> = LazyLock::new(|| compile(URL_PASSWORD));
-    let masked = replace(&SHAPES, text);
-    if masked.contains("://") {
-        replace(&URL, &masked)
-    } else {
-        masked
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_tokens_are_masked() {
+        for prefix in ["ghp_", "glpat-", "sk-", "sk-ant-", "rk_live_", "xoxb-"] {
+            let text = format!("use {prefix}{}, café", "a1B2".repeat(6));
+            assert_eq!(mask(&text), "use [masked], café", "{prefix}");
+        }
+        assert_eq!(mask(&format!("AKIA{}", "A1".repeat(8))), "[masked]");
+        assert_eq!(mask(&format!("eyJ{0}.{0}.{0}", "a".repeat(8))), "[masked]");
     }
-}
 
-/// Also masks any value labelled as a secret. Nobody reviews a transcript's text before it is stored.
-pub(crate) fn mask_transcript(text: &str) -> String {
-    static LABELLED: LazyLock<Regex> = LazyLock::new(|| compile(LABELLED_VALUE));
-    replace(&LABELLED, &mask(text))
-}
+    #[test]
+    fn what_surrounds_a_secret_stays() {
+        let header = format!("Bearer {}", "a".repeat(20));
+        assert_eq!(mask(&header), "Bearer [masked]");
+        assert_eq!(mask("db://app:hunter2@db/x"), "db://app:[masked]@db/x");
+    }
 
-pub(crate) fn is_secret_file(path: &str) -> bool {
-    let name = crate::base::paths::file_name(path).to_lowercase();
-    let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-    let is_env = name.starts_with(".env.") && !ends(&[".example", ".sample", ".template", ".dist"]);
-    is_env
-        || ends(&[
-            ".env",
-            ".pem",
-            ".key",
-            ".p12",
-            ".pfx",
-            ".jks",
-            ".keystore",
-            ".ppk",
-            ".netrc",
-            ".pgpass",
-            ".pypirc",
-            ".npmrc",
-        ])
-        || matches!(
-            name.as_str(),
-            "id_rsa"
-                | "id_dsa"
-                | "id_ecdsa"
-                | "id_ed25519"
-                | "credentials"
-                | "credentials.json"
-                | "secrets.json"
-                | "secrets.yml"
-                | "secrets.yaml"
-        )
+    #[test]
+    fn a_private_key_is_masked_even_if_cut_short() {
+        let edge = |word| format!("-----{word} RSA PRIVATE KEY-----");
+        let cut = format!("a {}\nxyz\n", edge("BEGIN"));
+        assert_eq!(mask(&cut), "a [masked]");
+        assert_eq!(mask(&format!("{cut}{} b", edge("END"))), "a [masked] b");
+    }
+
+    #[test]
+    fn ordinary_text_is_left_alone() {
+        for text in [
+            "task-runner-for-the-risk-assessment-pipeline",
+            "ghp_short",
+            "db://app:$PASSWORD@db/x",
+            "http://localhost:8080/a@b",
+            "password: hunter2",
+        ] {
+            assert_eq!(mask(text), text);
+        }
+    }
+
+    #[test]
+    fn a_transcript_loses_labelled_values_too() {
+        for (text, masked) in [
+            ("DB_PASSWORD=hunter2 make", "DB_PASSWORD=[masked] make"),
+            (r#"{"api_key": "a b"}"#, r#"{"api_key": [masked]}"#),
+            ("the password is hunter2", "the password is [masked]"),
+            ("run --token abcd", "run --token [masked]"),
+            ("Authorization: Basic abcd", "Authorization: Basic [masked]"),
+            ("curl -u me:hunter2 x", "curl -u me:[masked] x"),
+            ("mysql -P3306 -phunter2", "mysql -P3306 -p[masked]"),
+            ("token: abc", "token: abc"),
+        ] {
+            assert_eq!(mask_transcript(text), masked);
+        }
+    }
+
+    #[test]
+    fn secret_files_are_known_by_name() {
+        for path in ["a/.env", ".env.local", "prod.env", "TLS.PEM", ".ssh/id_rsa"] {
+            assert!(is_secret_file(path), "{path}");
+        }
+        for path in [".env.example", "id_rsa.pub", "credentials/a.rs", "key.rs"] {
+            assert!(!is_secret_file(path), "{path}");
+        }
+    }
 }

@@ -1,44 +1,23 @@
 //! A phase's or quick task's folder: its plans paired with their summaries, and its reviews.
 
-use super::plan::{self, Plan};
-use super::{Entry, Reader, backlog};
-use crate::base::evidence::Evidence;
-use crate::base::files;
-use crate::base::text;
-use crate::formats::markdown::Keys;
+use super::pairing::{self, FileName};
+use super::reader::Reader;
+use super::review::{self, Review};
+use super::{Entry, Plan, deferred};
+use crate::base::files::FolderEntry;
+use crate::base::parallel;
 use crate::formats::phase_id::PhaseId;
-use crate::summary::{Summary, is_summary_name};
+use crate::summary::{CheckSettings, Summary, is_summary_name};
 use std::path::Path;
 
-/// A VERIFICATION or UAT file.
-pub(crate) struct Review {
-    pub is_uat: bool,
-    /// Lower case with `_`, as in `human_needed`.
-    pub status: String,
-    pub at: Evidence,
-}
-
-impl Review {
-    pub fn is_open(&self) -> bool {
-        let open = [
-            "gaps_found",
-            "human_needed",
-            "failed",
-            "testing",
-            "partial",
-            "diagnosed",
-            "pending",
-            "in_progress",
-            "blocked",
-        ];
-        open.contains(&self.status.as_str())
-    }
-}
+const FOLDERS_PER_THREAD: usize = 8;
 
 pub(crate) struct Phase {
     pub id: Option<PhaseId>,
+    /// The folder's name.
     pub name: String,
     pub path: String,
+    /// In the order of their numbers, without those that are superseded.
     pub plans: Vec<Plan>,
     pub summaries: Vec<Summary>,
     pub reviews: Vec<Review>,
@@ -48,9 +27,10 @@ pub(crate) struct Phase {
 impl Phase {
     /// "Phase 3", or the folder's name where that holds no id.
     pub fn label(&self) -> String {
-        self.id
-            .as_ref()
-            .map_or_else(|| self.name.clone(), |id| format!("Phase {id}"))
+        match &self.id {
+            Some(id) => format!("Phase {id}"),
+            None => self.name.clone(),
+        }
     }
 
     pub fn summary_of(&self, plan: &Plan) -> Option<&Summary> {
@@ -69,101 +49,107 @@ impl Phase {
         !self.summaries.is_empty() && self.unexecuted().next().is_none()
     }
 
+    /// It is executed, and a review has settled anything that its summaries leave open.
     pub fn is_finished(&self) -> bool {
-        self.is_executed()
-            && (self.summaries.iter().all(Summary::is_sound)
-                || self.is_accepted()
-                || self.is_verified())
+        if !self.is_executed() {
+            return false;
+        }
+        self.summaries.iter().all(Summary::is_sound) || self.is_accepted() || self.is_verified()
     }
 
-    /// A person has tested the phase to the end, which settles any checkpoint that an earlier file awaits.
+    /// A person has tested it to the end, which settles any checkpoint that an earlier file awaits.
     pub fn is_accepted(&self) -> bool {
-        self.reviews.iter().any(|review| {
-            review.is_uat
-                && matches!(
-                    review.status.as_str(),
-                    "complete" | "completed" | "resolved" | "passed"
-                )
-        })
+        self.reviews.iter().any(Review::is_accepted_uat)
     }
 
     pub fn is_verified(&self) -> bool {
-        self.reviews
-            .iter()
-            .any(|review| !review.is_uat && review.status == "passed")
+        self.reviews.iter().any(Review::is_passed_verification)
     }
 }
 
-pub(super) fn read_all(reader: &Reader, folder: &Path) -> Vec<Phase> {
-    let folders: Vec<files::FolderEntry> = reader
-        .list(folder)
-        .into_iter()
-        .filter(|entry| entry.is_dir)
-        .collect();
-    crate::base::parallel::map(&folders, 8, |entry| read(reader, entry))
+/// One phase for each folder within `parent`.
+pub(super) fn read_all(reader: &Reader, parent: &Path, check: &CheckSettings) -> Vec<Phase> {
+    let folders = reader.subfolders(parent);
+    parallel::map(&folders, FOLDERS_PER_THREAD, |folder| {
+        read(reader, folder, check)
+    })
 }
 
-fn read(reader: &Reader, folder: &files::FolderEntry) -> Phase {
-    let mut entries = reader.list(&folder.path);
-    if entries
-        .iter()
-        .any(|entry| entry.is_dir && entry.name == "plans")
-    {
-        entries.extend(reader.list(&folder.path.join("plans")));
-    }
-    let path = crate::base::paths::relative(reader.root, &folder.path);
+fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
     let mut phase = Phase {
         id: PhaseId::parse(&folder.name),
         name: folder.name.clone(),
-        path,
-        plans: vec![],
-        summaries: vec![],
-        reviews: vec![],
-        deferred: vec![],
+        path: reader.relative(&folder.path),
+        plans: Vec::new(),
+        summaries: Vec::new(),
+        reviews: Vec::new(),
+        deferred: Vec::new(),
     };
     let mut plan_files = Vec::new();
-    for entry in entries.iter().filter(|entry| !entry.is_dir) {
-        let name = entry.name.to_ascii_lowercase();
+    for file in files_in(reader, &folder.path) {
+        let name = file.name.to_ascii_lowercase();
         if is_summary_name(&name) {
-            // An unreadable SUMMARY still pairs with its plan; the warning says that it went unchecked.
-            let text = reader
-                .read(&entry.path)
-                .map(|source| source.text)
-                .unwrap_or_default();
-            phase.summaries.push(Summary::read(
-                crate::base::paths::relative(reader.root, &entry.path),
-                &text,
-                reader.check,
-            ));
-        } else if plan::is_plan_name(&name) {
-            plan_files.push(entry);
-        } else if name.ends_with("verification.md") || name == "uat.md" || name.ends_with("-uat.md")
+            let summary = read_summary(reader, &file.path, check);
+            phase.summaries.push(summary);
+        } else if pairing::is_plan_name(&name) {
+            plan_files.push(file);
+        } else if review::is_review_name(&name)
+            && let Some(source) = reader.read(&file.path)
         {
-            phase
-                .reviews
-                .extend(read_review(reader, &entry.path, name.ends_with("uat.md")));
-        } else if name == "deferred-items.md" {
-            phase.deferred.extend(
-                reader
-                    .read(&entry.path)
-                    .iter()
-                    .flat_map(backlog::deferred_items),
-            );
+            phase.reviews.extend(Review::parse(&source));
+        } else if name == "deferred-items.md"
+            && let Some(source) = reader.read(&file.path)
+        {
+            phase.deferred.extend(deferred::open_items(&source));
         }
     }
-    phase.plans = plan::pair(reader, &plan_files, &phase);
+    phase.plans = read_plans(reader, &plan_files, &phase);
     phase
 }
 
-fn read_review(reader: &Reader, file: &Path, is_uat: bool) -> Option<Review> {
-    let source = reader.read(file)?;
-    let keys = Keys::of(&source.text);
-    let status = keys
-        .top("status")
-        .filter(|_| keys.top("audit_acknowledged").is_none())?;
-    Some(Review {
-        is_uat,
-        status: text::key(status.value()),
-        at: source.at(status.offset),
-    })
+/// The files of a phase's folder, then those of its `plans/`.
+fn files_in(reader: &Reader, folder: &Path) -> Vec<FolderEntry> {
+    let mut entries = reader.list(folder);
+    let is_plans = |entry: &FolderEntry| entry.is_dir && entry.name == "plans";
+    if entries.iter().any(is_plans) {
+        entries.extend(reader.list(&folder.join("plans")));
+    }
+    entries.retain(|entry| !entry.is_dir);
+    entries
+}
+
+fn read_summary(reader: &Reader, file: &Path, check: &CheckSettings) -> Summary {
+    // An unreadable SUMMARY still pairs with its plan; the warning says that it went unchecked.
+    let text = match reader.read(file) {
+        Some(source) => source.text,
+        None => String::new(),
+    };
+    Summary::read(reader.relative(file), &text, check)
+}
+
+fn read_plans(reader: &Reader, files: &[FolderEntry], phase: &Phase) -> Vec<Plan> {
+    let summary_names: Vec<FileName> = phase
+        .summaries
+        .iter()
+        .map(|summary| FileName::of(&summary.path, &phase.name))
+        .collect();
+    let mut plans = Vec::new();
+    for file in files {
+        let name = FileName::of(&file.name, &phase.name);
+        let plan = Plan {
+            id: name.plan_id(&phase.name),
+            number: name.number,
+            path: reader.relative(&file.path),
+            summary: pairing::find_summary(&name, &summary_names, files.len()),
+            ..Plan::default()
+        };
+        let is_finished = phase.summary_of(&plan).is_some_and(Summary::is_sound);
+        if !is_finished && let Some(source) = reader.read(&file.path) {
+            plans.extend(plan.with_contents(&source));
+        } else {
+            plans.push(plan);
+        }
+    }
+    plans.sort_by_key(|plan| plan.number);
+    plans
 }

@@ -1,10 +1,17 @@
-//! PLAN files, and which SUMMARY belongs to each.
+//! A PLAN file: what it is for, what it waits on, and where it stops for a person.
+//!
+//! Its body looks like XML but is not, so tags are found as text.
 
-use super::{Phase, Reader, Source};
+use super::source::Source;
 use crate::base::evidence::Evidence;
-use crate::base::files;
 use crate::base::text;
-use crate::formats::markdown::Keys;
+use crate::formats::frontmatter::Keys;
+
+const TASK_TAG: &str = "<task";
+/// A checkpoint often has no `<name>`, and then the next of these names it.
+const NAMING_TAGS: &[&str] = &["name", "decision", "what-built", "action", "how-to-verify"];
+/// Checkpoints of these kinds do not wait for a person.
+const UNATTENDED: &[&str] = &["advisory", "tdd-review"];
 
 /// A task that only a person can do.
 pub(crate) struct Checkpoint {
@@ -27,162 +34,137 @@ pub(crate) struct Plan {
     pub checkpoints: Vec<Checkpoint>,
 }
 
-/// `name` is lower case.
-pub(super) fn is_plan_name(name: &str) -> bool {
-    let Some((before, after)) = name
-        .strip_suffix(".md")
-        .and_then(|stem| stem.rsplit_once("plan"))
-    else {
-        return false;
-    };
-    let numbered = after
-        .strip_prefix('-')
-        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_aside = ["outline", "pre-bounce", "review"]
-        .iter()
-        .any(|ending| after.ends_with(ending));
-    (before.is_empty() || before.ends_with('-')) && (after.is_empty() || numbered) && !is_aside
-}
-
-/// A file's name without its extension and the words PLAN and SUMMARY.
-fn stem(path: &str) -> String {
-    let name = crate::base::paths::file_name(path);
-    let parts = name[..name.len() - ".md".len()].split('-');
-    parts
-        .filter(|part| !part.eq_ignore_ascii_case("plan") && !part.eq_ignore_ascii_case("summary"))
-        .collect::<Vec<_>>()
-        .join("-")
-}
-
-/// The plan's own number: the 02 of `03-02`, `03-feed-02`, `03-02-slug` and `PLAN-02`, but not the 03 of `03-PLAN`.
-fn number(path: &str, folder: &str) -> Option<u32> {
-    let stem = stem(path);
-    let is_number = |part: &&str| part.len() <= 3 && part.bytes().all(|byte| byte.is_ascii_digit());
-    let starts_with_word = crate::base::paths::file_name(path).starts_with(['P', 'p', 'S', 's']);
-    let is_same = |(a, b): &(&str, &str)| {
-        !starts_with_word
-            && a.trim_start_matches('0')
-                .eq_ignore_ascii_case(b.trim_start_matches('0'))
-    };
-    let shared = stem
-        .split('-')
-        .zip(folder.split('-'))
-        .take_while(is_same)
-        .count();
-    stem.split('-').skip(shared).find(is_number)?.parse().ok()
-}
-
-/// Superseded plans are left out.
-pub(super) fn pair(reader: &Reader, files: &[&files::FolderEntry], phase: &Phase) -> Vec<Plan> {
-    let summaries: Vec<(String, Option<u32>)> = phase
-        .summaries
-        .iter()
-        .map(|summary| (stem(&summary.path), number(&summary.path, &phase.name)))
-        .collect();
-    let plans = files.iter().filter_map(|file| {
-        let (name, number) = (stem(&file.name), number(&file.name, &phase.name));
-        let same_name = summaries
-            .iter()
-            .position(|(stem, _)| stem.eq_ignore_ascii_case(&name));
-        let same_number = || {
-            summaries
-                .iter()
-                .position(|(_, other)| number.is_some() && *other == number)
-        };
-        // A SUMMARY with no number speaks for the whole folder; one with another plan's number never counts.
-        let odd_name = || {
-            summaries
-                .iter()
-                .position(|(_, other)| other.is_none() || (number.is_none() && files.len() == 1))
-        };
-        let summary = same_name.or_else(same_number).or_else(odd_name);
-        let id = if name.is_empty() {
-            phase.name.clone()
-        } else {
-            name
-        };
-        let mut plan = Plan {
-            id,
-            number,
-            path: crate::base::paths::relative(reader.root, &file.path),
-            summary,
-            ..Plan::default()
-        };
-        if phase
-            .summary_of(&plan)
-            .is_none_or(|summary| !summary.is_sound())
-            && let Some(source) = reader.read(&file.path)
-        {
-            let keys = Keys::of(&source.text);
-            if keys
-                .value("status")
-                .is_some_and(|status| status.eq_ignore_ascii_case("superseded"))
-            {
-                return None;
-            }
-            plan.depends_on = keys
-                .top("depends_on")
-                .map(|key| keys.list(key))
-                .unwrap_or_default()
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
-            plan.objective = first_paragraph(&source.text, "objective");
-            plan.checkpoints = checkpoints(&source);
+impl Plan {
+    /// Adds what the file says. `None` if it says that it is superseded.
+    pub(super) fn with_contents(self, source: &Source) -> Option<Self> {
+        let keys = Keys::of(&source.text);
+        let status = keys.value("status").unwrap_or_default();
+        if status.eq_ignore_ascii_case("superseded") {
+            return None;
         }
-        Some(plan)
-    });
-    let mut plans: Vec<Plan> = plans.collect();
-    plans.sort_by_key(|plan| plan.number);
-    plans
+        let depends_on = match keys.top("depends_on") {
+            Some(key) => keys.list(key).into_iter().map(str::to_owned).collect(),
+            None => Vec::new(),
+        };
+        Some(Self {
+            objective: first_paragraph(&source.text, "objective"),
+            depends_on,
+            checkpoints: checkpoints(source),
+            ..self
+        })
+    }
 }
 
-/// Plans look like XML but are not, so tags are found as text.
-fn first_paragraph(source: &str, tag: &str) -> Option<String> {
-    let inside = source
-        .split_once(&format!("<{tag}>"))?
-        .1
-        .split(&format!("</{tag}>"))
-        .next()?;
-    Some(text::unmarked(inside.trim().split("\n\n").next()?)).filter(|text| !text.is_empty())
+/// The first paragraph inside a tag, as one line.
+fn first_paragraph(text: &str, tag: &str) -> Option<String> {
+    let (_, after_opening) = text.split_once(&format!("<{tag}>"))?;
+    let inside = after_opening.split(&format!("</{tag}>")).next()?;
+    let paragraph = inside.trim().split("\n\n").next()?;
+    text::unless_blank(text::unmarked(paragraph))
 }
 
 fn checkpoints(source: &Source) -> Vec<Checkpoint> {
-    let opens_line = |at: usize| {
-        source.text[..at]
-            .trim_end_matches([' ', '\t'])
-            .ends_with(['\n', '>'])
-    };
-    let starts: Vec<usize> = source
-        .text
-        .match_indices("<task")
-        .map(|(at, _)| at)
-        .filter(|at| opens_line(*at) && source.text[at + 5..].starts_with([' ', '>', '\n']))
-        .collect();
-    let read = |(index, start): (usize, &usize)| {
-        let task =
-            &source.text[*start..starts.get(index + 1).copied().unwrap_or(source.text.len())];
-        let opening = task.split('>').next()?;
-        if !opening.contains("checkpoint")
-            || opening.contains("advisory")
-            || opening.contains("tdd-review")
-        {
-            return None;
+    let mut checkpoints = Vec::new();
+    for (position, task) in (1..).zip(tasks(&source.text)) {
+        if !waits_for_a_person(task.text) {
+            continue;
         }
-        let name = ["name", "decision", "what-built", "action", "how-to-verify"]
+        let title = title_of(task.text);
+        let (number, name) = split_task_number(&title).unwrap_or((position, &title));
+        checkpoints.push(Checkpoint {
+            task: number,
+            name: name.to_owned(),
+            at: Evidence::line(&source.path, task.line).saying(name),
+        });
+    }
+    checkpoints
+}
+
+/// From one `<task` up to the next.
+struct TaskText<'a> {
+    text: &'a str,
+    line: usize,
+}
+
+fn tasks(plan: &str) -> Vec<TaskText<'_>> {
+    let starts: Vec<usize> = plan
+        .match_indices(TASK_TAG)
+        .map(|(offset, _)| offset)
+        .filter(|offset| opens_task(plan, *offset))
+        .collect();
+    let mut tasks = Vec::new();
+    let mut line = 1;
+    let mut previous_start = 0;
+    for (index, &start) in starts.iter().enumerate() {
+        line += plan[previous_start..start].matches('\n').count();
+        previous_start = start;
+        let end = starts.get(index + 1).copied().unwrap_or(plan.len());
+        let text = &plan[start..end];
+        tasks.push(TaskText { text, line });
+    }
+    tasks
+}
+
+/// Whether the `<task` at this offset is that tag, and neither `<tasks>` nor a mention in prose.
+fn opens_task(plan: &str, offset: usize) -> bool {
+    let before = plan[..offset].trim_end_matches([' ', '\t']);
+    let after = &plan[offset + TASK_TAG.len()..];
+    before.ends_with(['\n', '>']) && after.starts_with([' ', '>', '\n'])
+}
+
+fn waits_for_a_person(task: &str) -> bool {
+    let tag = task.split_once('>').map_or(task, |(tag, _)| tag);
+    tag.contains("checkpoint") && !UNATTENDED.iter().any(|kind| tag.contains(kind))
+}
+
+fn title_of(task: &str) -> String {
+    NAMING_TAGS
+        .iter()
+        .find_map(|tag| first_paragraph(task, tag))
+        .unwrap_or_else(|| "human checkpoint".to_owned())
+}
+
+/// `Task 3: Check the page` as its number and the rest.
+fn split_task_number(title: &str) -> Option<(u32, &str)> {
+    let (number, name) = title.strip_prefix("Task ")?.split_once(':')?;
+    Some((number.parse().ok()?, name.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plan(text: &str) -> Option<Plan> {
+        Plan::default().with_contents(&Source::of(text))
+    }
+
+    #[test]
+    fn a_plan_says_what_it_is_for_and_what_it_waits_on() {
+        let text = "---\ndepends_on: [03-01]\n---\n<objective>\nCache\n`it`\n\nWhy.</objective>";
+        let read = plan(text).unwrap();
+        assert_eq!(read.objective.as_deref(), Some("Cache it"));
+        assert_eq!(read.depends_on, ["03-01"]);
+        assert!(plan("---\nstatus: Superseded\n---\n").is_none());
+    }
+
+    #[test]
+    fn a_checkpoint_is_numbered_by_its_name_or_else_its_position() {
+        let text = r#"Use <task type="checkpoint"> here.
+            <tasks><task type="auto"><name>Add a checkpoint</name></task>
+            <task type="checkpoint:human-verify"><what-built>The page</what-built></task>
+            <task type="checkpoint:decision" gate="advisory"></task>
+            <task type="checkpoint:human-action"><name>Task 7: Sign</name></task>
+            <task type="checkpoint:decision">"#;
+        let checkpoints = plan(text).unwrap().checkpoints;
+        let found: Vec<_> = checkpoints
             .iter()
-            .find_map(|tag| first_paragraph(task, tag))
-            .unwrap_or("human checkpoint".into());
-        let numbered = name
-            .strip_prefix("Task ")
-            .and_then(|rest| rest.split_once(':'))
-            .and_then(|(number, name)| Some((number.parse().ok()?, name.trim().to_owned())));
-        let (task, name) = numbered.unwrap_or((index as u32 + 1, name));
-        Some(Checkpoint {
-            task,
-            at: source.at(*start).saying(&name),
-            name,
-        })
-    };
-    starts.iter().enumerate().filter_map(read).collect()
+            .map(|one| (one.task, one.name.as_str(), one.at.line.unwrap()))
+            .collect();
+        let expected = [
+            (2, "The page", 3),
+            (7, "Sign", 5),
+            (5, "human checkpoint", 6),
+        ];
+        assert_eq!(found, expected);
+    }
 }

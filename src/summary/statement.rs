@@ -2,8 +2,8 @@
 
 use super::cues;
 use crate::base::phrases::Phrases;
-use crate::formats::markdown::{Keys, Section};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use crate::formats::markdown::{self, Keys, Section};
+use pulldown_cmark::{Event, Tag, TagEnd};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -192,12 +192,7 @@ pub(super) fn in_section<'a>(
     let mut pieces: Vec<(Range<usize>, bool)> = Vec::new();
     let mut columns: Rc<Vec<String>> = Rc::default();
     let (mut mentioned, mut skipping, mut blocks_seen, mut table_wanted) = (0, false, 0, false);
-    let parser = Parser::new_ext(
-        &page.source[part.clone()],
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-    );
-    for (event, range) in parser.into_offset_iter() {
-        let range = part.start + range.start..part.start + range.end;
+    for (event, range) in markdown::events(page.source, part.clone()) {
         let mut ended = None;
         match event {
             Event::Start(Tag::CodeBlock(_)) => (skipping, ended) = (true, Some(Shape::Text)),

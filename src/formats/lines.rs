@@ -1,0 +1,49 @@
+//! Lines of a text and their places in it. Offsets are in bytes, and line numbers start at 1.
+
+/// Each line with its offset, without its line end.
+pub(crate) fn lines_at(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next_start = 0;
+    source.split_terminator('\n').map(move |line| {
+        let start = next_start;
+        next_start += line.len() + 1;
+        (start, line)
+    })
+}
+
+/// The number of the line that holds this offset.
+pub(crate) fn line_of(source: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &source.as_bytes()[..offset]).count() + 1
+}
+
+/// The text from this offset to the end of its line.
+pub(crate) fn rest_of_line(source: &str, offset: usize) -> &str {
+    let rest = &source[offset..];
+    rest.split_once('\n').map_or(rest, |(line, _)| line)
+}
+
+/// Where the line below this offset starts; on the last line, the end of the text.
+pub(crate) fn next_line_start(source: &str, offset: usize) -> usize {
+    let line_end = offset + rest_of_line(source, offset).len();
+    source.len().min(line_end + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_final_line_end_starts_no_line() {
+        let lines = |source| lines_at(source).collect::<Vec<_>>();
+        assert_eq!(lines("é\n\nb\n"), [(0, "é"), (3, ""), (4, "b")]);
+        assert_eq!(lines("a"), [(0, "a")]);
+        assert_eq!(lines(""), []);
+    }
+
+    #[test]
+    fn a_line_end_belongs_to_the_line_that_it_ends() {
+        assert_eq!(line_of("a\nb", 1), 1);
+        assert_eq!(line_of("a\nb", 2), 2);
+        assert_eq!(next_line_start("a\nb", 1), 2);
+        assert_eq!(next_line_start("a\nb", 2), 3);
+    }
+}

@@ -1,0 +1,148 @@
+//! Runs pulldown-cmark, for the role of each line or for a closer look at one stretch of text.
+//!
+//! The parser holds all of its input as a tree, so roles are found a batch of lines at a time.
+//! Each batch opens with the first line of the block in which the one before it ended.
+
+use super::marks::fence_mark;
+use super::simplify::{BLANK, BULLET, INDENTED_TEXT, Simplifier};
+use crate::formats::lines::{lines_at, rest_of_line};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use std::ops::Range;
+
+pub(super) const BATCH_LINES: usize = 4096;
+
+/// What a line is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Heading {
+        level: u8,
+    },
+    /// The first line of a top-level list entry.
+    EntryStart,
+    /// A wrapped, nested or blank line of such an entry.
+    InEntry,
+    /// Fenced code, or one of its fences.
+    Code,
+    Other,
+}
+
+/// The events of a stretch of text as it is written, inline marks and all, with their places in
+/// `source`. Memory grows with the stretch, so cut a huge one up first.
+pub(crate) fn events(
+    source: &str,
+    part: Range<usize>,
+) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let start = part.start;
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    Parser::new_ext(&source[part], options)
+        .into_offset_iter()
+        .map(move |(event, span)| (event, start + span.start..start + span.end))
+}
+
+/// One role for each line of the text.
+pub(super) fn roles(text: &str) -> Vec<Role> {
+    let mut roles = Vec::new();
+    let mut simplifier = Simplifier::default();
+    let mut batch = Batch::continuing(&OpenBlock::Nothing);
+    for (_, mut line) in lines_at(text) {
+        // An indented fence may close a block, and only the parser knows whether one is open.
+        let may_close_code = is_indented_fence(line);
+        if may_close_code || batch.is_full() {
+            let open = batch.finish(&mut roles);
+            if may_close_code && matches!(open, OpenBlock::Code { .. }) {
+                line = line.trim_start();
+            }
+            batch = Batch::continuing(&open);
+        }
+        batch.add(|copy| simplifier.write(line, copy));
+    }
+    batch.finish(&mut roles);
+    roles
+}
+
+fn is_indented_fence(line: &str) -> bool {
+    line.starts_with(char::is_whitespace) && fence_mark(line.trim_start()).is_some()
+}
+
+/// The block in which a batch ended.
+enum OpenBlock {
+    Code { fence: String },
+    Entry,
+    Nothing,
+}
+
+/// Simplified lines that are parsed together.
+#[derive(Default)]
+struct Batch {
+    copy: String,
+    line_starts: Vec<usize>,
+}
+
+impl Batch {
+    fn continuing(open: &OpenBlock) -> Self {
+        let first_line = match open {
+            OpenBlock::Code { fence } => fence,
+            OpenBlock::Entry => BULLET,
+            OpenBlock::Nothing => BLANK,
+        };
+        let mut batch = Self::default();
+        batch.add(|copy| copy.push_str(first_line));
+        batch
+    }
+
+    fn is_full(&self) -> bool {
+        self.line_starts.len() > BATCH_LINES
+    }
+
+    fn add(&mut self, write_line: impl FnOnce(&mut String)) {
+        self.line_starts.push(self.copy.len());
+        write_line(&mut self.copy);
+        self.copy.push('\n');
+    }
+
+    /// Parses the batch, and adds the roles of its own lines to `roles`.
+    fn finish(mut self, roles: &mut Vec<Role>) -> OpenBlock {
+        // One more line shows which block is still open, by falling into it.
+        self.add(|copy| copy.push_str(INDENTED_TEXT));
+        let mut found = vec![Role::Other; self.line_starts.len()];
+        let mut last_fence = "";
+        let mut open_items = 0;
+        for (event, span) in Parser::new(&self.copy).into_offset_iter() {
+            match event {
+                Event::Start(Tag::Heading { level, .. }) => {
+                    found[self.lines_of(&span).start] = Role::Heading { level: level as u8 };
+                }
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                    found[self.lines_of(&span)].fill(Role::Code);
+                    last_fence = rest_of_line(&self.copy, span.start);
+                }
+                Event::Start(Tag::Item) => {
+                    if open_items == 0 {
+                        let lines = self.lines_of(&span);
+                        found[lines.clone()].fill(Role::InEntry);
+                        found[lines.start] = Role::EntryStart;
+                    }
+                    open_items += 1;
+                }
+                Event::End(TagEnd::Item) => open_items -= 1,
+                _ => {}
+            }
+        }
+        let added_line = found.pop();
+        roles.extend(&found[1..]);
+        match added_line {
+            Some(Role::Code) => OpenBlock::Code {
+                fence: last_fence.to_owned(),
+            },
+            Some(Role::InEntry) => OpenBlock::Entry,
+            _ => OpenBlock::Nothing,
+        }
+    }
+
+    /// The indexes of the lines that a stretch of the copy touches.
+    fn lines_of(&self, span: &Range<usize>) -> Range<usize> {
+        let starts = &self.line_starts;
+        let first = starts.partition_point(|start| *start <= span.start) - 1;
+        first..starts.partition_point(|start| *start < span.end)
+    }
+}

@@ -1,0 +1,127 @@
+//! The things that a planning file lists as still open, in bullets or in a table.
+
+use super::source::Source;
+use super::words;
+use crate::base::evidence::Evidence;
+use crate::base::phrases::Phrases;
+use crate::base::text;
+use crate::formats::markdown::{self, Line, Outline, Section, TableRow};
+use crate::formats::wording::says_none;
+
+/// Titles of the column that holds the thing itself.
+const ITEM_TITLES: &[&str] = &["item", "description", "issue", "blocker", "todo", "title"];
+/// A first column with a title this short, such as `#` or `ID`, only numbers the rows.
+const MAX_COUNTER_TITLE_BYTES: usize = 2;
+
+/// One thing that a planning file lists.
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub text: String,
+    pub at: Evidence,
+}
+
+impl Entry {
+    /// `None` for a text that is ticked, struck through or only says "None".
+    pub(super) fn if_open(source: &Source, line: &Line, raw: &str) -> Option<Self> {
+        let raw = match markdown::checkbox(raw) {
+            Some(checkbox) if checkbox.is_ticked => return None,
+            Some(checkbox) => checkbox.text,
+            None => raw,
+        };
+        if raw.trim_start_matches('*').starts_with(words::CLOSED_MARKS) || says_none(raw) {
+            return None;
+        }
+        Some(Self {
+            text: text::unmarked(raw),
+            at: source.cite(line),
+        })
+    }
+}
+
+/// The open bullets of a section, then its open table rows.
+pub(super) fn open_in(source: &Source, outline: &Outline, section: &Section) -> Vec<Entry> {
+    let mut open = Vec::new();
+    for listed in outline.entries_in(section) {
+        if !has_closed_field(&listed.text) {
+            open.extend(Entry::if_open(source, &listed.line, &listed.text));
+        }
+    }
+    for table in outline.tables_in(section) {
+        open.extend(open_rows(source, &table));
+    }
+    open
+}
+
+pub(super) fn is_closed(status: &str) -> bool {
+    Phrases::of(status).starts_with(words::CLOSED)
+}
+
+/// Whether a text holds something like `Status: resolved`.
+pub(super) fn has_closed_field(text: &str) -> bool {
+    Phrases::of(text).has(words::CLOSED_FIELD)
+}
+
+fn open_rows(source: &Source, table: &[TableRow]) -> Vec<Entry> {
+    let Some((head, rows)) = table.split_first() else {
+        return Vec::new();
+    };
+    let column = item_column(&head.cells);
+    let mut open = Vec::new();
+    for row in rows {
+        // Upstream's tools sometimes append a row of metrics to whichever table comes last.
+        if row.cells.len() != head.cells.len() || is_closed_row(row, column) {
+            continue;
+        }
+        // The delimiter row holds no words, and so is no entry.
+        if let Some(item) = row.cells.get(column) {
+            open.extend(Entry::if_open(source, &row.line, item));
+        }
+    }
+    open
+}
+
+fn item_column(titles: &[&str]) -> usize {
+    let is_item = |title: &&str| Phrases::of(title).has(ITEM_TITLES);
+    match titles.iter().position(is_item) {
+        Some(column) => column,
+        None if titles[0].len() <= MAX_COUNTER_TITLE_BYTES => 1,
+        None => 0,
+    }
+}
+
+fn is_closed_row(row: &TableRow, item_column: usize) -> bool {
+    let mut cells = row.cells.iter().enumerate();
+    cells.any(|(column, cell)| column != item_column && is_closed(cell))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn open(text: &str) -> Vec<String> {
+        let outline = Outline::of(text, 0);
+        let entries = open_in(&Source::of(text), &outline, &outline.sections()[0]);
+        entries.into_iter().map(|entry| entry.text).collect()
+    }
+
+    #[test]
+    fn closed_bullets_are_left_out() {
+        let text = "- [ ] **Slow** query\n- [x] a\n- **~~b~~**\n- ✅ c\n- None yet\n\
+                    - d\n  Status: resolved\n- Flaky\n  test\n";
+        assert_eq!(open(text), ["Slow query", "Flaky test"]);
+    }
+
+    #[test]
+    fn a_row_is_closed_by_any_cell_but_its_item() {
+        let text = "| Area | Item | Status |\n|---|---|---|\n| v2 | Fixed header | Open |\n\
+                    | v2 | Export | Done |\n| Phase 3 | 5 min | 2 tasks | 4 files |\n";
+        assert_eq!(open(text), ["Fixed header"]);
+    }
+
+    #[test]
+    fn an_untitled_item_is_in_the_first_column_that_is_no_counter() {
+        assert_eq!(open("| # | What |\n| 1 | Dark mode |"), ["Dark mode"]);
+        assert_eq!(open("| What | Why |\n| Dark mode | v2 |"), ["Dark mode"]);
+        assert!(open("| # |\n| 1 |").is_empty());
+    }
+}
