@@ -2,11 +2,16 @@
 
 /// Each line with its offset, without its line end.
 pub(crate) fn lines_at(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut line_ends = memchr::memchr_iter(b'\n', source.as_bytes());
     let mut next_start = 0;
-    source.split_terminator('\n').map(move |line| {
+    std::iter::from_fn(move || {
         let start = next_start;
-        next_start += line.len() + 1;
-        (start, line)
+        if start >= source.len() {
+            return None;
+        }
+        let end = line_ends.next().unwrap_or(source.len());
+        next_start = end + 1;
+        Some((start, &source[start..end]))
     })
 }
 

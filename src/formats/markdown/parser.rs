@@ -54,7 +54,7 @@ pub(super) fn roles(text: &str) -> Vec<Role> {
             }
             batch = Batch::continuing(&open);
         }
-        batch.add(|copy| simplifier.write(line, copy));
+        batch.add(&simplifier.simplify(line));
     }
     batch.finish(&mut roles);
     roles
@@ -75,7 +75,14 @@ enum OpenBlock {
 #[derive(Default)]
 struct Batch {
     copy: String,
-    line_starts: Vec<usize>,
+    lines: Vec<CopiedLine>,
+}
+
+struct CopiedLine {
+    /// Its offset in the copy.
+    start: usize,
+    /// How many lines of the text take its role; none, if only the parser needs it.
+    stands_for: usize,
 }
 
 impl Batch {
@@ -86,25 +93,38 @@ impl Batch {
             OpenBlock::Nothing => BLANK,
         };
         let mut batch = Self::default();
-        batch.add(|copy| copy.push_str(first_line));
+        batch.push(first_line, 0);
         batch
     }
 
     fn is_full(&self) -> bool {
-        self.line_starts.len() > BATCH_LINES
+        self.lines.len() > BATCH_LINES
     }
 
-    fn add(&mut self, write_line: impl FnOnce(&mut String)) {
-        self.line_starts.push(self.copy.len());
-        write_line(&mut self.copy);
+    /// A run of equal lines is parsed as one, which spares the parser half of a typical file.
+    fn add(&mut self, line: &str) {
+        if let Some(last) = self.lines.last_mut()
+            && self.copy[last.start..].strip_suffix('\n') == Some(line)
+            && fence_mark(line).is_none()
+        {
+            last.stands_for += 1;
+        } else {
+            self.push(line, 1);
+        }
+    }
+
+    fn push(&mut self, line: &str, stands_for: usize) {
+        let start = self.copy.len();
+        self.lines.push(CopiedLine { start, stands_for });
+        self.copy.push_str(line);
         self.copy.push('\n');
     }
 
     /// Parses the batch, and adds the roles of its own lines to `roles`.
     fn finish(mut self, roles: &mut Vec<Role>) -> OpenBlock {
         // One more line shows which block is still open, by falling into it.
-        self.add(|copy| copy.push_str(INDENTED_TEXT));
-        let mut found = vec![Role::Other; self.line_starts.len()];
+        self.push(INDENTED_TEXT, 0);
+        let mut found = vec![Role::Other; self.lines.len()];
         let mut last_fence = "";
         let mut open_items = 0;
         for (event, span) in Parser::new(&self.copy).into_offset_iter() {
@@ -128,9 +148,10 @@ impl Batch {
                 _ => {}
             }
         }
-        let added_line = found.pop();
-        roles.extend(&found[1..]);
-        match added_line {
+        for (line, role) in self.lines.iter().zip(&found) {
+            roles.extend(std::iter::repeat_n(role, line.stands_for));
+        }
+        match found.last() {
             Some(Role::Code) => OpenBlock::Code {
                 fence: last_fence.to_owned(),
             },
@@ -141,8 +162,7 @@ impl Batch {
 
     /// The indexes of the lines that a stretch of the copy touches.
     fn lines_of(&self, span: &Range<usize>) -> Range<usize> {
-        let starts = &self.line_starts;
-        let first = starts.partition_point(|start| *start <= span.start) - 1;
-        first..starts.partition_point(|start| *start < span.end)
+        let first = self.lines.partition_point(|line| line.start <= span.start) - 1;
+        first..self.lines.partition_point(|line| line.start < span.end)
     }
 }

@@ -17,6 +17,7 @@
 //! The words are left out too, so the parser's work on a line is small however long the line is.
 
 use super::marks::{bullet, fence_mark};
+use std::borrow::Cow;
 
 pub(super) const BLANK: &str = "";
 pub(super) const BULLET: &str = "- x";
@@ -34,20 +35,21 @@ pub(super) struct Simplifier {
 }
 
 impl Simplifier {
-    /// Adds the simple form of the next line to `copy`, without a line end.
-    pub fn write(&mut self, line: &str, copy: &mut String) {
+    /// The simple form of the text's next line.
+    pub fn simplify(&mut self, line: &str) -> Cow<'static, str> {
         let content = line.trim_start();
         let indent = line.len() - content.len();
         if content.is_empty() {
-            copy.push_str(BLANK);
-        } else if bullet(content).is_some() {
-            copy.push_str(self.bullet_for(indent));
-        } else if indent > 0 {
-            copy.push_str(INDENTED_TEXT);
-        } else {
-            self.margin = None;
-            write_unindented(line, copy);
+            return BLANK.into();
         }
+        if bullet(content).is_some() {
+            return self.bullet_for(indent).into();
+        }
+        if indent > 0 {
+            return INDENTED_TEXT.into();
+        }
+        self.margin = None;
+        simplify_unindented(line)
     }
 
     fn bullet_for(&mut self, indent: usize) -> &'static str {
@@ -59,16 +61,16 @@ impl Simplifier {
     }
 }
 
-fn write_unindented(line: &str, copy: &mut String) {
+fn simplify_unindented(line: &str) -> Cow<'static, str> {
     let Some(marks) = fence_mark(line).or_else(|| heading_mark(line)) else {
-        copy.push_str(BREAK);
-        return;
+        return BREAK.into();
     };
-    copy.push_str(&marks[..marks.len().min(MAX_MARKS)]);
+    let mut simple = marks[..marks.len().min(MAX_MARKS)].to_owned();
     // A fence with words after it can open a block, but not close one.
-    if !line[marks.len()..].trim_start().is_empty() {
-        copy.push_str(" x");
+    if fence_mark(line).is_some() && line.trim_end() != marks {
+        simple.push_str(" x");
     }
+    simple.into()
 }
 
 fn heading_mark(line: &str) -> Option<&str> {

@@ -17,6 +17,12 @@ fn prose(source: &str) -> Vec<&str> {
     prose_lines(source, 0).map(|(_, line)| line).collect()
 }
 
+/// Lines that fill a batch: every other one is blank, since a run of equal lines counts as one.
+fn unequal_lines(line: &str, count: usize) -> String {
+    let lines = [line, ""].into_iter().cycle().take(count);
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
 #[test]
 fn places_count_from_the_top_of_the_file() {
     let source = "---\na: 1\n---\nintro\n## Été\n\n- one\n### Last";
@@ -62,6 +68,7 @@ fn a_fence_is_closed_by_a_bare_one_at_least_as_long() {
     let source = "a\n````md\n```\n~~~~\n```` x\n# code\n`````\nb";
     assert_eq!(prose(source), ["a", "b"]);
     assert_eq!(prose("```\ncode\n     ```\nb"), ["b"]);
+    assert_eq!(prose("```\n```\nb"), ["b"]);
     assert_eq!(prose("```a``` b\nc"), ["```a``` b", "c"]);
 }
 
@@ -82,6 +89,14 @@ fn an_indented_fence_cannot_swallow_the_file() {
 fn an_entry_takes_its_indented_lines_only() {
     let source = "- one\n  wraps\n\n - nested\n\t- deep\nStatus: x\n  stray\n* two\n";
     assert_eq!(entry_texts(source), ["one wraps - nested - deep", "two"]);
+}
+
+#[test]
+fn an_indented_list_under_new_text_is_a_list_of_its_own() {
+    assert_eq!(
+        entry_texts("- a\n**Later:**\n  - b\n  - c"),
+        ["a", "b", "c"]
+    );
 }
 
 #[test]
@@ -107,7 +122,7 @@ fn a_table_needs_no_delimiter_and_keeps_each_rows_width() {
 fn a_block_reads_the_same_wherever_a_batch_ends() {
     let blocks = "- a\n\n  - b\n  c\n````\n```\n# code\n````\n  stray\n# End\n";
     for padding in BATCH_LINES - blocks.lines().count()..=BATCH_LINES {
-        let source = "\n".repeat(padding) + blocks;
+        let source = unequal_lines("text", padding) + blocks;
         assert_eq!(entry_texts(&source), ["a - b c"], "{padding}");
         assert_eq!(titles(&source), ["End"], "{padding}");
     }
@@ -116,9 +131,9 @@ fn a_block_reads_the_same_wherever_a_batch_ends() {
 #[test]
 fn a_block_may_span_many_batches() {
     let lines = 3 * BATCH_LINES;
-    let code = format!("~~~\n{}~~~\n# End", "# code\n".repeat(lines));
+    let code = format!("~~~\n{}~~~\n# End", unequal_lines("# code", lines));
     assert_eq!(titles(&code), ["End"]);
-    let entry = format!("- a\n{}", "  b\n".repeat(lines));
+    let entry = format!("- a\n{}", unequal_lines("  b", 2 * lines));
     assert_eq!(entry_texts(&entry), [format!("a{}", " b".repeat(lines))]);
 }
 
