@@ -1,29 +1,35 @@
 //! The automatic handoff in Claude Code's own interface, driven through tmux.
 
-use crate::Rig;
-use crate::mock::{Reply, bash, ends, wait_for};
+use crate::mock::{Reply, ToolCall, bash, becomes_true, ends};
+use crate::rig::{DUMMY_KEY, Rig};
+use crate::support::*;
 use serde_json::json;
 
-struct Screen(Rig);
+/// Claude Code on a terminal, which runs until this is dropped.
+struct Screen<'a> {
+    rig: &'a Rig,
+}
 
-impl Screen {
+impl<'a> Screen<'a> {
     /// Starts Claude Code, and types the only prompt that it will get.
-    fn start(rig: Rig, threshold: u64) -> Self {
-        let trusted = json!({rig.repo.root.to_str().unwrap(): {"hasTrustDialogAccepted": true}});
-        let keys = json!({"approved": ["dummy-key"], "rejected": []});
-        let profile = json!({"hasCompletedOnboarding": true, "theme": "dark", "customApiKeyResponses": keys, "projects": trusted});
-        rig.repo.write("../home/.claude.json", profile.to_string());
-        rig.repo.write(
-            ".planning/gsd.toml",
-            format!("[auto]\nthreshold = {threshold}\n"),
-        );
-        rig.repo.gsd("install claude --auto --statusline");
-        rig.repo.commit("Install");
-        rig.repo.gsd("pause --human 'Sign the contract'");
-        let screen = Self(rig);
-        screen.tmux(
-            "new-session -d -x 200 -y 50 claude --permission-mode manual --allowedTools Bash Read",
-        );
+    fn start(rig: &'a Rig, threshold: u64) -> Self {
+        let repo = &rig.repo;
+        let profile = json!({
+            "hasCompletedOnboarding": true,
+            "theme": "dark",
+            "customApiKeyResponses": {"approved": [DUMMY_KEY], "rejected": []},
+            "projects": {repo.root.to_str().unwrap(): {"hasTrustDialogAccepted": true}},
+        });
+        repo.write("../home/.claude.json", profile.to_string());
+        let settings = format!("[auto]\nthreshold = {threshold}\n");
+        repo.write(".planning/gsd.toml", settings);
+        repo.gsd("install claude --auto --statusline");
+        repo.commit("Install");
+        repo.gsd("pause --human 'Sign the contract'");
+
+        let screen = Self { rig };
+        let claude = "claude --permission-mode manual --allowedTools Bash Read";
+        screen.tmux(&format!("new-session -d -x 200 -y 50 {claude}"));
         screen.shows("gsd 🔴1");
         screen.tmux("send-keys -l 'Port the compiler'");
         screen.shows("Port the compiler");
@@ -32,34 +38,35 @@ impl Screen {
     }
 
     fn tmux(&self, line: &str) -> String {
-        self.0.run(&format!("tmux -u -S ../tmux {line}")).stdout
+        self.rig.run(&format!("tmux -u -S ../tmux {line}")).stdout
+    }
+
+    fn text(&self) -> String {
+        self.tmux("capture-pane -p")
     }
 
     #[track_caller]
     fn shows(&self, text: &str) {
-        let seen = wait_for(|| self.tmux("capture-pane -p").contains(text).then_some(()));
-        assert!(
-            seen.is_some(),
-            "no `{text}` on\n{}",
-            self.tmux("capture-pane -p")
-        );
+        let is_shown = becomes_true(|| self.text().contains(text));
+        assert!(is_shown, "no `{text}` on\n{}", self.text());
     }
 }
 
-impl Drop for Screen {
+impl Drop for Screen<'_> {
     fn drop(&mut self) {
-        let _ = self.0.command("tmux -S ../tmux kill-server").status();
+        let _ = self.rig.command("tmux -S ../tmux kill-server").status();
     }
 }
 
 fn reads(rig: &Rig, files: &[String], tokens: u64) -> Reply {
-    Reply(
-        files
-            .iter()
-            .map(|file| ("Read", json!({"file_path": rig.repo.path(file)})))
-            .collect(),
+    let read = |file: &String| ToolCall {
+        tool: "Read",
+        input: json!({"file_path": rig.repo.path(file)}),
+    };
+    Reply {
+        calls: files.iter().map(read).collect(),
         tokens,
-    )
+    }
 }
 
 /// Some work, a reply past the threshold, a read to be refused, and the turn's end.
@@ -76,100 +83,85 @@ fn filling_session(rig: &Rig) -> [Reply; 4] {
 #[test]
 fn three_handoffs_in_a_row_with_no_keystroke() {
     let rig = Rig::new();
-    (0..3).for_each(|_| rig.mock.play(filling_session(&rig)));
-    rig.mock.play([ends(45_000)]);
-    let screen = Screen::start(rig, 160_000);
-    let mock = &screen.0.mock;
-    for first in [4, 8, 12] {
-        mock.assert_request(first - 1, &["past the threshold of 160k"]);
-        mock.assert_request(
-            first,
-            &[
-                "Sign the contract",
-                "Port the parser",
-                "Keep the AST",
-                "Continue from the handoff",
-            ],
-        );
-        let ((refused, _), (fresh, body)) = (
-            mock.request(first - 1).unwrap(),
-            mock.request(first).unwrap(),
-        );
-        assert!(
-            !body.contains("past the threshold"),
-            "the context was not cleared"
-        );
-        println!(
-            "from the refusal to the fresh session's first request: {:.1?}",
-            fresh - refused
-        );
+    let mock = &rig.mock;
+    for _ in 0..3 {
+        mock.play(filling_session(&rig));
+    }
+    mock.play([ends(45_000)]);
+    let screen = Screen::start(&rig, 160_000);
+
+    // Each session makes four requests, and the last of them carries the refusal.
+    for fresh_number in [4, 8, 12] {
+        let refused_number = fresh_number - 1;
+        mock.assert_request(refused_number, &["past the threshold of 160k"]);
+        let handed_on = [
+            "Sign the contract",
+            "Port the parser",
+            "Keep the AST",
+            "Continue from the handoff",
+        ];
+        mock.assert_request(fresh_number, &handed_on);
+        let fresh = mock.request(fresh_number);
+        assert_lacks(&fresh.body, "past the threshold");
+        let gap = fresh.arrived - mock.request(refused_number).arrived;
+        println!("from the refusal to the fresh session's first request: {gap:.1?}");
     }
     screen.shows("✓ handed off · 162k → 45k");
-    println!("{}", screen.tmux("capture-pane -p"));
-    let briefs = &mock.log.lock().unwrap().briefs;
-    assert!(
-        briefs.len() == 3 && briefs[0].contains("Port the compiler") && briefs[0].contains("haiku")
-    );
+    println!("{}", screen.text());
+
+    let briefs = mock.briefs();
+    assert_eq!(briefs.len(), 3);
+    assert_holds(&briefs[0], "Port the compiler");
+    assert_holds(&briefs[0], "haiku");
 }
 
 #[test]
 fn a_failing_model_gives_the_facts_only_brief() {
     let rig = Rig::new();
-    rig.mock.log.lock().unwrap().brief_fails = true;
+    rig.mock.fail_briefs();
     rig.mock.play(filling_session(&rig));
-    let screen = Screen::start(rig, 160_000);
-    screen
-        .0
-        .mock
-        .assert_request(4, &["facts only", "Port the compiler", "Sign the contract"]);
+    let screen = Screen::start(&rig, 160_000);
+    let handed_on = ["facts only", "Port the compiler", "Sign the contract"];
+    rig.mock.assert_request(4, &handed_on);
     screen.shows("facts-only brief");
 }
 
 #[test]
 fn a_threshold_set_too_low_trips_the_loop_guard_and_work_goes_on() {
     let rig = Rig::new();
-    let work = || {
-        [
+    for _ in 0..2 {
+        rig.mock.play([
             bash("sleep 2", 45_000),
             bash("touch worked", 45_000),
             ends(45_000),
-        ]
-    };
-    rig.mock.play(work().into_iter().chain(work()));
-    let screen = Screen::start(rig, 20_000);
+        ]);
+    }
+    let screen = Screen::start(&rig, 20_000);
     screen.shows("loop guard");
-    screen.0.mock.request(5).unwrap();
-    assert!(
-        screen.0.repo.path("worked").exists()
-            && screen.0.mock.log.lock().unwrap().briefs.len() == 1
-    );
+    rig.mock.request(5);
+    assert!(rig.repo.has("worked"));
+    assert_eq!(rig.mock.briefs().len(), 1);
 }
 
 #[test]
 fn a_burst_of_reads_stops_near_the_threshold() {
     let rig = Rig::new();
-    let files: Vec<String> = (0..12).map(|n| format!("big{n}.txt")).collect();
-    files.iter().for_each(|file| {
-        rig.repo.write(
-            file,
-            format!("{file} holds this line of text.\n").repeat(1_000),
-        )
-    });
+    let files: Vec<String> = (0..12).map(|number| format!("big{number}.txt")).collect();
+    for file in &files {
+        let line = format!("{file} holds this line of text.\n");
+        rig.repo.write(file, line.repeat(1_000));
+    }
     rig.mock.play([
         bash("sleep 2", 135_000),
         reads(&rig, &files, 135_000),
         ends(150_000),
     ]);
-    let screen = Screen::start(rig, 160_000);
-    screen
-        .0
-        .mock
-        .assert_request(3, &["Continue from the handoff"]);
-    let (_, after_burst) = screen.0.mock.request(2).unwrap();
-    let read = files
-        .iter()
-        .filter(|file| after_burst.contains(&format!("{file} holds")))
-        .count();
+    let _screen = Screen::start(&rig, 160_000);
+    rig.mock.assert_request(3, &["Continue from the handoff"]);
+
+    let after_burst = rig.mock.request(2).body;
+    let was_read = |file: &&String| after_burst.contains(&format!("{file} holds"));
+    let read = files.iter().filter(was_read).count();
     assert!(
         (2..=3).contains(&read),
         "{read} reads of 11k tokens each fitted into 25k"

@@ -1,40 +1,41 @@
 //! Claude Code, headless.
 
-use crate::Rig;
-use crate::mock::{Reply, bash, ends};
+use crate::mock::{bash, calls, ends};
+use crate::rig::Rig;
 use crate::support::*;
 use serde_json::json;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+const CLAUDE: &str = "timeout 120 claude -p --permission-mode manual --verbose \
+    --input-format stream-json --output-format stream-json";
+/// A pause whose note a shell would run, if it were quoted badly.
+const PAUSE: &str = r#"gsd pause --from - <<'GSD_END'
+session_note: "it's $(touch hacked); \"quoted\""
+in_flight:
+  - status: blocking
+    item: "Sign the contract"
+    human: true
+GSD_END"#;
+
 /// Types each line once the one before it has been answered.
 fn converse(rig: &Rig, options: &str, lines: &[&str]) {
-    let line = format!(
-        "timeout 120 claude -p --permission-mode manual --input-format stream-json --output-format stream-json --verbose {options}"
-    );
     let mut claude = rig
-        .command(&line)
+        .command(&format!("{CLAUDE} {options}"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut events = BufReader::new(claude.stdout.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
+    let mut keyboard = claude.stdin.take().unwrap();
+    let mut output = BufReader::new(claude.stdout.take().unwrap());
     for line in lines {
-        writeln!(
-            claude.stdin.as_mut().unwrap(),
-            "{}",
-            json!({"type": "user", "message": {"role": "user", "content": line}})
-        )
-        .unwrap();
-        assert!(
-            events.any(|event| event.contains("\"type\":\"result\"")),
-            "no answer to {line}"
-        );
+        writeln!(keyboard, "{}", prompt(line)).unwrap();
+        let mut events = (&mut output).lines();
+        let is_answered = events.any(|event| event.unwrap().contains(r#""type":"result""#));
+        assert!(is_answered, "no answer to {line}");
     }
-    drop(claude.stdin.take());
-    events.for_each(drop);
+    drop(keyboard);
+    std::io::copy(&mut output, &mut std::io::sink()).unwrap();
     assert!(claude.wait().unwrap().success());
 }
 
@@ -43,41 +44,25 @@ fn pause_work_then_clear_brings_the_blocking_items_back() {
     let rig = Rig::new();
     rig.repo.gsd("install claude");
     rig.repo.gsd("pause --blocking 'Older blocker'");
-    let pause = "gsd pause --from - <<'GSD_END'\nsession_note: \"it's $(touch hacked); \\\"quoted\\\"\"\nin_flight:\n  - status: blocking\n    item: \"Sign the contract\"\n    human: true\nGSD_END";
-    rig.mock.play([bash(pause, 30_000), ends(30_000)]);
-    converse(
-        &rig,
-        "",
-        &[
-            "/gsd:pause-work it's \"done\"; touch hacked",
-            "/clear",
-            "Go on",
-        ],
-    );
-    rig.mock.assert_request(
-        0,
-        &[
-            "What is on record now",
-            "Older blocker",
-            "it's \\\"done\\\"; touch hacked",
-        ],
-    );
+    rig.mock.play([bash(PAUSE, 30_000), ends(30_000)]);
+    let pause_work = r#"/gsd:pause-work it's "done"; touch hacked"#;
+    converse(&rig, "", &[pause_work, "/clear", "Go on"]);
+
+    let note_in_json = r#"it's \"done\"; touch hacked"#;
+    let asked = ["What is on record now", "Older blocker", note_in_json];
+    rig.mock.assert_request(0, &asked);
     rig.mock.assert_request(1, &["Paused: 3 open items"]);
-    rig.mock.assert_request(
-        2,
-        &[
-            "Sign the contract",
-            "PENDING (human)",
-            "Older blocker",
-            "it's $(touch hacked)",
-        ],
-    );
-    let (_, fresh) = rig.mock.request(2).unwrap();
-    assert!(
-        !fresh.contains("What is on record now")
-            && !fresh.contains("Draft saved")
-            && !rig.repo.path("hacked").exists()
-    );
+    let restored = [
+        "Sign the contract",
+        "PENDING (human)",
+        "Older blocker",
+        "it's $(touch hacked)",
+    ];
+    rig.mock.assert_request(2, &restored);
+    let fresh = rig.mock.request(2).body;
+    assert_lacks(&fresh, "What is on record now");
+    assert_lacks(&fresh, "Draft saved");
+    assert!(!rig.repo.has("hacked"));
 }
 
 #[test]
@@ -85,28 +70,20 @@ fn a_clear_with_no_pause_brings_the_draft() {
     let rig = Rig::new();
     rig.repo.gsd("install claude --global");
     rig.repo.write(".planning/config.json", "{}");
-    let write = Reply(
-        vec![(
-            "Write",
-            json!({"file_path": rig.repo.path("lexer.rs"), "content": "fn lex() {}"}),
-        )],
-        30_000,
-    );
-    rig.mock
-        .play([write, bash("ls no-such-file", 30_000), ends(30_000)]);
-    converse(
-        &rig,
-        "--allowedTools Write Bash",
-        &["Port the lexer, token=abcd1234", "/clear", "Go on"],
-    );
-    rig.mock.assert_request(
-        3,
-        &[
-            "Last request: Port the lexer, token=[masked]",
-            "Edited: lexer.rs",
-            "ls no-such-file (exit 2)",
-        ],
-    );
+    let file = json!({"file_path": rig.repo.path("lexer.rs"), "content": "fn lex() {}"});
+    rig.mock.play([
+        calls("Write", file, 30_000),
+        bash("ls no-such-file", 30_000),
+        ends(30_000),
+    ]);
+    let lines = ["Port the lexer, token=abcd1234", "/clear", "Go on"];
+    converse(&rig, "--allowedTools Write Bash", &lines);
+    let facts = [
+        "Last request: Port the lexer, token=[masked]",
+        "Edited: lexer.rs",
+        "ls no-such-file (exit 2)",
+    ];
+    rig.mock.assert_request(3, &facts);
 }
 
 #[test]
@@ -114,31 +91,20 @@ fn the_other_commands_work_with_no_hook() {
     let rig = Rig::new();
     rig.repo.copy_in(&source(".planning-example"), ".planning");
     rig.repo.gsd("install claude --no-hooks");
-    rig.mock.play([
-        ends(1),
-        ends(1),
-        bash(
-            "gsd add deferred - <<'GSD_END'\nIt's `later`; maybe\nGSD_END",
-            1,
-        ),
-    ]);
-    converse(
-        &rig,
-        "",
-        &["/gsd:resume-work", "/gsd:check", "/gsd:add later"],
-    );
-    rig.mock.assert_request(
-        0,
-        &[
-            "CONTRADICTION",
-            "verify 118 tools",
-            "Show the user the header",
-        ],
-    );
+    let add = "gsd add deferred - <<'GSD_END'\nIt's `later`; maybe\nGSD_END";
+    rig.mock.play([ends(1), ends(1), bash(add, 1)]);
+    let lines = ["/gsd:resume-work", "/gsd:check", "/gsd:add later"];
+    converse(&rig, "", &lines);
+
+    let resumed = [
+        "CONTRADICTION",
+        "verify 118 tools",
+        "Show the user the header",
+    ];
+    rig.mock.assert_request(0, &resumed);
     rig.mock.assert_request(1, &["completion is claimed here"]);
-    rig.repo
-        .resume()
-        .shows("It's `later`; maybe", "deferred", "");
+    let report = rig.repo.resume();
+    report.shows("It's `later`; maybe", "deferred", "Deferred");
 }
 
 #[test]
@@ -150,65 +116,77 @@ fn a_real_commit_gets_the_reminder_and_a_failed_one_does_not() {
         bash("echo x >> app.txt && git commit -qam 'feat: real'", 1),
     ]);
     converse(&rig, "--allowedTools Bash", &["Commit"]);
-    rig.mock.assert_request(
-        2,
-        &["Substantive commit detected on project: feat: real (1 files changed, body 0 chars)"],
-    );
-    assert!(!rig.mock.request(1).unwrap().1.contains("Substantive"));
+    assert_lacks(&rig.mock.request(1).body, "Substantive");
+    let reminder =
+        "Substantive commit detected on project: feat: real (1 files changed, body 0 chars)";
+    rig.mock.assert_request(2, &[reminder]);
 }
 
-#[test]
-fn the_repository_is_a_plugin_which_acts_once_beside_an_install() {
+fn with_the_plugins_files() -> Rig {
     let rig = Rig::new();
     for part in [".claude-plugin", "commands", "hooks"] {
         rig.repo
             .copy_in(&source(part), &format!("../plugin/{part}"));
     }
-    rig.run("claude plugin validate ../plugin")
-        .says("Validation passed");
-    rig.run("claude plugin validate ../plugin/.claude-plugin/plugin.json")
-        .says("Validation passed");
-    rig.run("claude plugin marketplace add ../plugin");
-    rig.run("claude plugin install gsd@gsd-handoff");
-    rig.repo.gsd("pause --blocking 'Sign the contract'");
-    converse(&rig, "", &["/gsd:check"]);
-    rig.mock
-        .assert_request(0, &["0 files checked", "Sign the contract"]);
-    rig.repo.gsd("install claude");
-    converse(&rig, "", &["Hello"]);
-    assert_eq!(
-        rig.mock
-            .request(1)
-            .unwrap()
-            .1
-            .matches("<gsd-report>")
-            .count(),
-        1
-    );
+    rig
 }
 
 #[test]
-fn beside_upstream_gsd_in_either_order_both_work() {
-    for (order, scope) in [
-        (["gsd", "upstream"], ""),
-        (["upstream", "gsd"], ""),
-        (["gsd", "upstream"], "--global"),
-    ] {
-        let rig = Rig::new();
-        for installer in order {
-            match installer {
-                "gsd" => rig.run(&format!("gsd install claude {scope}")),
-                _ => rig.run(&format!(
-                    "upstream --claude {}",
-                    if scope.is_empty() { "--local" } else { scope }
-                )),
-            };
-        }
-        rig.repo.gsd("doctor");
-        rig.repo.gsd("pause --blocking 'Sign the contract'");
-        converse(&rig, "", &["/gsd:check", "/gsd-pause-work"]);
-        rig.mock
-            .assert_request(0, &["0 files checked", "Sign the contract"]);
-        rig.mock.assert_request(1, &[".continue-here"]);
+fn the_repository_is_a_valid_marketplace_and_plugin() {
+    let rig = with_the_plugins_files();
+    for path in ["../plugin", "../plugin/.claude-plugin/plugin.json"] {
+        rig.run(&format!("claude plugin validate {path}"))
+            .prints("Validation passed");
     }
+}
+
+#[test]
+fn the_plugin_works_alone_and_acts_once_beside_an_install() {
+    let rig = with_the_plugins_files();
+    rig.run("claude plugin marketplace add ../plugin");
+    rig.run("claude plugin install gsd@gsd-handoff");
+    rig.repo.gsd("pause --blocking 'Sign the contract'");
+    assert_check_runs_with_the_handoff_restored(&rig, &[]);
+
+    rig.repo.gsd("install claude");
+    converse(&rig, "", &["Hello"]);
+    let body = rig.mock.request(1).body;
+    assert_eq!(body.matches("<gsd-report>").count(), 1);
+}
+
+/// The session's first line is `/gsd:check`, and `more_lines` follow it.
+#[track_caller]
+fn assert_check_runs_with_the_handoff_restored(rig: &Rig, more_lines: &[&str]) {
+    converse(rig, "", &[&["/gsd:check"], more_lines].concat());
+    rig.mock.assert_request(0, &["Sign the contract"]);
+    // In JSON a line break is `\n`, whose letter would join the next word.
+    let text = rig.mock.request(0).body.replace(r"\n", "\n");
+    assert_holds(&text, "0 files checked");
+}
+
+#[track_caller]
+fn assert_both_work_after(installers: [&str; 2]) {
+    let rig = Rig::new();
+    for installer in installers {
+        rig.run(installer);
+    }
+    rig.repo.gsd("doctor");
+    rig.repo.gsd("pause --blocking 'Sign the contract'");
+    assert_check_runs_with_the_handoff_restored(&rig, &["/gsd-pause-work"]);
+    rig.mock.assert_request(1, &[".continue-here"]);
+}
+
+#[test]
+fn upstream_gsd_can_be_installed_afterwards() {
+    assert_both_work_after(["gsd install claude", "upstream --claude --local"]);
+}
+
+#[test]
+fn upstream_gsd_can_be_installed_before() {
+    assert_both_work_after(["upstream --claude --local", "gsd install claude"]);
+}
+
+#[test]
+fn upstream_gsd_can_be_installed_afterwards_for_the_user() {
+    assert_both_work_after(["gsd install claude --global", "upstream --claude --global"]);
 }

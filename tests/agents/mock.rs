@@ -1,90 +1,125 @@
-//! A model API on loopback that plays a script, in Anthropic's, OpenAI's and Google's dialects.
+//! A model API on loopback that plays a script, and keeps what it was asked.
 
+use crate::dialects;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+use tiny_http::{Header, Response, Server};
 
-const BRIEF: &str = r#"{"work_in_progress": "Porting the lexer.", "next_step": "Port the parser", "decisions": ["Keep the AST"]}"#;
+const BRIEF: &str = r#"{
+  "work_in_progress": "Porting the lexer.",
+  "next_step": "Port the parser",
+  "decisions": ["Keep the AST"]
+}"#;
+const START_OF_THE_BRIEFS_PROMPT: &str = "You write the handoff for a coding session";
+const PATIENCE: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How much of a request's end a failure shows.
+const SHOWN_BYTES: usize = 2_500;
 
-/// One reply: its tool calls (none ends the turn), and the context size that it reports.
-pub struct Reply(pub Vec<(&'static str, Value)>, pub u64);
+pub struct ToolCall {
+    pub tool: &'static str,
+    pub input: Value,
+}
+
+pub struct Reply {
+    /// With none, the reply ends the turn.
+    pub calls: Vec<ToolCall>,
+    /// The context size that it reports.
+    pub tokens: u64,
+}
+
+pub fn calls(tool: &'static str, input: Value, tokens: u64) -> Reply {
+    Reply {
+        calls: vec![ToolCall { tool, input }],
+        tokens,
+    }
+}
 
 pub fn bash(command: &str, tokens: u64) -> Reply {
-    Reply(
-        vec![("Bash", json!({"command": command, "description": "A step"}))],
-        tokens,
-    )
+    let input = json!({"command": command, "description": "A step"});
+    calls("Bash", input, tokens)
 }
 
 pub fn ends(tokens: u64) -> Reply {
-    Reply(Vec::new(), tokens)
+    Reply {
+        calls: Vec::new(),
+        tokens,
+    }
+}
+
+/// A request of the main conversation.
+#[derive(Clone)]
+pub struct Request {
+    pub arrived: Instant,
+    pub body: String,
 }
 
 #[derive(Default)]
-pub struct Log {
+struct State {
     script: VecDeque<Reply>,
-    /// The requests of the main conversation.
-    pub requests: Vec<(Instant, String)>,
-    pub briefs: Vec<String>,
-    pub brief_fails: bool,
+    requests: Vec<Request>,
+    /// The bodies of the requests for a brief.
+    briefs: Vec<String>,
+    fails_briefs: bool,
 }
 
 pub struct Mock {
     pub url: String,
-    pub log: Arc<Mutex<Log>>,
-    server: Arc<tiny_http::Server>,
+    state: Arc<Mutex<State>>,
+    server: Arc<Server>,
 }
 
 impl Mock {
     pub fn start() -> Self {
-        let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
+        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let state = Arc::default();
         let mock = Self {
             url: format!("http://{}", server.server_addr()),
-            log: Arc::default(),
-            server: server.clone(),
+            state: Arc::clone(&state),
+            server: Arc::clone(&server),
         };
-        let log = mock.log.clone();
-        std::thread::spawn(move || {
-            for (number, mut request) in server.incoming_requests().enumerate() {
-                let mut body = String::new();
-                let _ = request.as_reader().read_to_string(&mut body);
-                let (status, events) =
-                    answer(&mut log.lock().unwrap(), request.url(), body, number);
-                let kind =
-                    tiny_http::Header::from_bytes("Content-Type", "text/event-stream").unwrap();
-                let _ = request.respond(
-                    tiny_http::Response::from_string(events)
-                        .with_status_code(status)
-                        .with_header(kind),
-                );
-            }
-        });
+        std::thread::spawn(move || serve(&server, &state));
         mock
     }
 
     pub fn play(&self, replies: impl IntoIterator<Item = Reply>) {
-        self.log.lock().unwrap().script.extend(replies);
+        self.state.lock().unwrap().script.extend(replies);
+    }
+
+    pub fn fail_briefs(&self) {
+        self.state.lock().unwrap().fails_briefs = true;
+    }
+
+    pub fn briefs(&self) -> Vec<String> {
+        self.state.lock().unwrap().briefs.clone()
+    }
+
+    pub fn request_count(&self) -> usize {
+        self.state.lock().unwrap().requests.len()
     }
 
     /// Waits for the main conversation's request of this number, counted from 0.
-    pub fn request(&self, number: usize) -> Option<(Instant, String)> {
-        wait_for(|| self.log.lock().unwrap().requests.get(number).cloned())
+    #[track_caller]
+    pub fn request(&self, number: usize) -> Request {
+        let has_come = becomes_true(|| self.request_count() > number);
+        assert!(has_come, "request {number} never came");
+        self.state.lock().unwrap().requests[number].clone()
     }
 
     #[track_caller]
     pub fn assert_request(&self, number: usize, texts: &[&str]) {
-        let (_, body) = self
-            .request(number)
-            .unwrap_or_else(|| panic!("request {number} never came"));
+        let body = self.request(number).body;
         let messages = serde_json::from_str::<Value>(&body).unwrap()["messages"].to_string();
-        texts.iter().for_each(|text| {
+        let start = messages.floor_char_boundary(messages.len().saturating_sub(SHOWN_BYTES));
+        let end = &messages[start..];
+        for text in texts {
             assert!(
                 body.contains(text),
-                "no `{text}` in request {number}: {}",
-                &messages[messages.floor_char_boundary(messages.len().saturating_sub(2500))..]
-            )
-        });
+                "no `{text}` in request {number}: {end}"
+            );
+        }
     }
 }
 
@@ -94,104 +129,57 @@ impl Drop for Mock {
     }
 }
 
-pub fn wait_for<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
-    (0..1200)
-        .find_map(|_| look().or_else(|| (std::thread::sleep(Duration::from_millis(50)), None).1))
-}
-
-fn answer(log: &mut Log, url: &str, body: String, number: usize) -> (u16, String) {
-    let has_tools =
-        serde_json::from_str::<Value>(&body).is_ok_and(|request| request["tools"][0].is_object());
-    let is_brief = body.contains("You write the handoff for a coding session");
-    let (reply, text) = if is_brief {
-        log.briefs.push(body);
-        (ends(100), BRIEF)
-    } else if has_tools {
-        log.requests.push((Instant::now(), body));
-        (
-            log.script.pop_front().unwrap_or(ends(30_000)),
-            "Done for now.",
-        )
-    } else {
-        (ends(100), "A title")
-    };
-    let events = match url.split('?').next().unwrap() {
-        _ if is_brief && log.brief_fails => {
-            return (
-                404,
-                json!({"type": "error", "error": {"type": "not_found_error", "message": "no such model"}}).to_string(),
-            );
+/// Polls until the condition holds, and gives up after a minute.
+pub fn becomes_true(condition: impl Fn() -> bool) -> bool {
+    let mut waited = Duration::ZERO;
+    while waited < PATIENCE {
+        if condition() {
+            return true;
         }
-        "/v1/messages" => anthropic(&reply, text, number),
-        "/v1/responses" => openai(&reply, text, number),
-        path if path.ends_with(":streamGenerateContent") => google(&reply, text),
-        _ => return (404, String::new()),
-    };
-    let frame = |event: &Value| {
-        event["type"]
-            .as_str()
-            .map(|kind| format!("event: {kind}\n"))
-            .unwrap_or_default()
-            + &format!("data: {event}\n\n")
-    };
-    (200, events.iter().map(frame).collect())
-}
-
-fn anthropic(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Value> {
-    let usage = json!({"input_tokens": tokens, "output_tokens": 1});
-    let message = json!({"id": format!("msg_{number}"), "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage});
-    let said = (
-        json!({"type": "text", "text": ""}),
-        json!({"type": "text_delta", "text": text}),
-    );
-    let called = calls.iter().enumerate().map(|(at, (name, input))| {
-        (
-            json!({"type": "tool_use", "id": format!("toolu_{number}_{at}"), "name": name, "input": {}}),
-            json!({"type": "input_json_delta", "partial_json": input.to_string()}),
-        )
-    });
-    let mut events = vec![json!({"type": "message_start", "message": message})];
-    for (index, (block, delta)) in [said].into_iter().chain(called).enumerate() {
-        events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
-        events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
-        events.push(json!({"type": "content_block_stop", "index": index}));
+        std::thread::sleep(POLL_INTERVAL);
+        waited += POLL_INTERVAL;
     }
-    let reason = if calls.is_empty() {
-        "end_turn"
-    } else {
-        "tool_use"
-    };
-    events.extend([
-        json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 1}}),
-        json!({"type": "message_stop"}),
-    ]);
-    events
+    false
 }
 
-fn openai(Reply(calls, tokens): &Reply, text: &str, number: usize) -> Vec<Value> {
-    let said = json!({"type": "message", "role": "assistant", "id": format!("m{number}"), "content": [{"type": "output_text", "text": text}]});
-    let called = calls.iter().map(|(name, input)| json!({"type": "function_call", "call_id": format!("c{number}"), "name": name, "arguments": input.to_string()}));
-    let items = [said]
-        .into_iter()
-        .chain(called)
-        .map(|item| json!({"type": "response.output_item.done", "item": item}));
-    let usage = json!({"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1});
-    items
-        .chain([json!({"type": "response.completed", "response": {"id": format!("r{number}"), "usage": usage}})])
-        .collect()
+/// An agent may hang up at any moment, so a failure to read or to respond does not fail the test.
+fn serve(server: &Server, state: &Mutex<State>) {
+    for (number, mut request) in server.incoming_requests().enumerate() {
+        let mut body = String::new();
+        let _ = request.as_reader().read_to_string(&mut body);
+        let answer = state.lock().unwrap().answer(request.url(), body, number);
+        let response = match answer {
+            Ok(events) => Response::from_string(events),
+            Err(error) => Response::from_string(error).with_status_code(404),
+        };
+        let kind = Header::from_bytes("Content-Type", "text/event-stream").unwrap();
+        let _ = request.respond(response.with_header(kind));
+    }
 }
 
-fn google(Reply(calls, tokens): &Reply, text: &str) -> Vec<Value> {
-    let parts: Vec<Value> = [json!({"text": text})]
-        .into_iter()
-        .chain(
-            calls
-                .iter()
-                .map(|(name, input)| json!({"functionCall": {"name": name, "args": input}})),
-        )
-        .collect();
-    let usage = json!({"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1});
-    vec![
-        json!({"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}], "usageMetadata": usage}),
-    ]
+impl State {
+    /// The stream of events, or the body of a "not found".
+    fn answer(&mut self, url: &str, body: String, number: usize) -> Result<String, String> {
+        let (reply, text) = if body.contains(START_OF_THE_BRIEFS_PROMPT) {
+            self.briefs.push(body);
+            if self.fails_briefs {
+                let error = json!({"type": "not_found_error", "message": "no such model"});
+                return Err(json!({"type": "error", "error": error}).to_string());
+            }
+            (ends(100), BRIEF)
+        } else if offers_tools(&body) {
+            let arrived = Instant::now();
+            self.requests.push(Request { arrived, body });
+            let reply = self.script.pop_front().unwrap_or(ends(30_000));
+            (reply, "Done for now.")
+        } else {
+            (ends(100), "A title")
+        };
+        dialects::stream(url, &reply, text, number).ok_or_else(String::new)
+    }
+}
+
+/// Only the main conversation does. Other requests ask for a title or the like.
+fn offers_tools(body: &str) -> bool {
+    serde_json::from_str::<Value>(body).is_ok_and(|request| request["tools"][0].is_object())
 }

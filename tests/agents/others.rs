@@ -1,23 +1,27 @@
 //! Codex, Gemini CLI and OpenCode.
 
-use crate::Rig;
-use crate::mock::{Reply, ends};
+use crate::mock::{calls, ends};
+use crate::rig::Rig;
+use crate::support::*;
 use serde_json::json;
 
-fn rig_with(agent: &str, options: &str) -> Rig {
-    let rig = Rig::new();
-    if options.contains("--auto") {
-        rig.repo
-            .write(".planning/gsd.toml", "[auto]\nthreshold = 100000\n");
-    }
-    rig.repo.gsd(&format!("install {agent} {options}"));
+fn install_and_pause(rig: &Rig, options: &str) {
+    rig.repo.gsd(&format!("install {options}"));
     rig.repo.gsd("pause --blocking 'Sign the contract'");
+}
+
+fn with_every_hook(agent: &str) -> Rig {
+    let rig = Rig::new();
+    rig.repo
+        .write(".planning/gsd.toml", "[auto]\nthreshold = 100000\n");
+    install_and_pause(&rig, &format!("{agent} --auto --commit-reminder"));
     rig
 }
 
-/// A commit, a reply past the threshold, a call to be refused, and the end of the turn.
+/// A commit, a failure, a reply past the threshold, a call to be refused, and the end of the turn.
+/// The agent's shell tool takes its command under `key`.
 fn play_session(rig: &Rig, tool: &'static str, key: &str) {
-    let run = |command: &str, tokens| Reply(vec![(tool, json!({key: command}))], tokens);
+    let run = |command: &str, tokens| calls(tool, json!({key: command}), tokens);
     rig.mock.play([
         run("echo x >> app.txt && git commit -qam 'feat: real'", 30_000),
         run("ls no-such-file", 30_001),
@@ -31,86 +35,105 @@ fn assert_hooks_ran(rig: &Rig) {
     rig.mock.assert_request(0, &["Sign the contract"]);
     rig.mock.assert_request(1, &["Substantive commit detected"]);
     rig.mock.assert_request(4, &["past the threshold"]);
-    assert!(!rig.repo.path("not-refused").exists());
-    rig.repo
+    assert!(!rig.repo.has("not-refused"));
+    let resume = rig
+        .repo
         .gsd("resume")
-        .says("Automatic handoff at 12")
-        .says("facts only")
-        .says("Port the compiler")
-        .says("ls no-such-file (exit 2)");
+        .prints("facts only")
+        .prints("Port the compiler")
+        .prints("ls no-such-file (exit 2)");
+    // The size includes an estimate for the last tool output.
+    let names_size = |size| {
+        resume
+            .stdout
+            .contains(&format!("Automatic handoff at {size}k"))
+    };
+    assert!((120..130).any(names_size), "{resume}");
 }
 
 #[test]
 fn codex_loads_the_commands_and_runs_the_hooks() {
-    let rig = rig_with("codex", "--auto --commit-reminder");
-    let provider = format!(
-        "[model_providers.mock]\nname = 'mock'\nbase_url = '{}/v1'\nenv_key = 'OPENAI_API_KEY'\n",
-        rig.mock.url
+    let rig = with_every_hook("codex");
+    let url = &rig.mock.url;
+    let root = rig.repo.root.display();
+    let config = format!(
+        "model = 'mock'
+model_provider = 'mock'
+[analytics]
+enabled = false
+[model_providers.mock]
+name = 'mock'
+base_url = '{url}/v1'
+env_key = 'OPENAI_API_KEY'
+[projects.'{root}']
+trust_level = 'trusted'
+"
     );
-    let trust = format!(
-        "[projects.'{}']\ntrust_level = 'trusted'\n",
-        rig.repo.root.display()
-    );
-    rig.repo.write(
-        "../home/.codex/config.toml",
-        format!("model = 'mock'\nmodel_provider = 'mock'\n[analytics]\nenabled = false\n{provider}{trust}"),
-    );
+    rig.repo.write("../home/.codex/config.toml", config);
     play_session(&rig, "exec_command", "cmd");
-    rig.run("codex exec --dangerously-bypass-hook-trust --sandbox danger-full-access 'Port the compiler, then $handoff-pause-work'");
-    rig.mock
-        .assert_request(0, &["handoff-resume-work", "What is on record now"]);
+    let codex = "codex exec --dangerously-bypass-hook-trust --sandbox danger-full-access";
+    rig.run(&format!(
+        "{codex} 'Port the compiler, then $handoff-pause-work'"
+    ));
+    let commands = ["handoff-resume-work", "What is on record now"];
+    rig.mock.assert_request(0, &commands);
+    assert_hooks_ran(&rig);
+}
+
+fn with_gemini() -> Rig {
+    let rig = with_every_hook("gemini");
+    let repo = &rig.repo;
+    let settings = json!({
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": false},
+    });
+    repo.write("../home/.gemini/settings.json", settings.to_string());
+    let trusted = json!({repo.root.to_str().unwrap(): "TRUST_FOLDER"});
+    repo.write("../home/.gemini/trustedFolders.json", trusted.to_string());
+    rig
+}
+
+#[test]
+fn gemini_runs_the_hooks() {
+    let rig = with_gemini();
+    play_session(&rig, "run_shell_command", "command");
+    rig.run("gemini --yolo -m gemini-2.5-flash -p 'Port the compiler'");
     assert_hooks_ran(&rig);
 }
 
 #[test]
-fn gemini_loads_the_commands_and_runs_the_hooks() {
-    let rig = rig_with("gemini", "--auto --commit-reminder");
-    let settings = json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
-    rig.repo
-        .write("../home/.gemini/settings.json", settings.to_string());
-    rig.repo.write(
-        "../home/.gemini/trustedFolders.json",
-        json!({rig.repo.root.to_str().unwrap(): "TRUST_FOLDER"}).to_string(),
-    );
-    play_session(&rig, "run_shell_command", "command");
-    rig.run("gemini --yolo -m gemini-2.5-flash -p 'Port the compiler'");
-    assert_hooks_ran(&rig);
-    let asked = rig.mock.log.lock().unwrap().requests.len();
-    // With -p, Gemini CLI puts a hook's context in front of the prompt and then sees no command in it.
-    rig.run("env GSD_HOOKS=off gemini -m gemini-2.5-flash -p \"/gsd:pause-work it's; done\"");
-    rig.mock.assert_request(
-        asked,
-        &[
-            "What is on record now",
-            "The user's note, if any: it's; done",
-        ],
-    );
+fn gemini_loads_the_commands() {
+    let rig = with_gemini();
+    // With -p, Gemini CLI puts a hook's context before the prompt and then sees no command in it.
+    rig.run(r#"env GSD_HOOKS=off gemini -m gemini-2.5-flash -p "/gsd:pause-work it's; done""#);
+    let asked = [
+        "What is on record now",
+        "The user's note, if any: it's; done",
+    ];
+    rig.mock.assert_request(0, &asked);
 }
 
 #[test]
 fn opencode_loads_the_commands() {
-    let rig = rig_with("opencode", "");
-    let listed = rig
-        .run("sh -c 'opencode debug config --pure > ../config.json; cat ../config.json'")
-        .json();
-    assert!(
-        listed["command"]["handoff-pause-work"]["template"]
-            .as_str()
-            .unwrap()
-            .contains("gsd pause --from -")
-    );
-    assert_eq!(listed["command"].as_object().unwrap().len(), 4);
+    let rig = Rig::new();
+    install_and_pause(&rig, "opencode");
+    let show = "sh -c 'opencode debug config --pure > ../config.json; cat ../config.json'";
+    let commands = &rig.run(show).json()["command"];
+    assert_eq!(commands.as_object().unwrap().len(), 4);
+    let template = commands["handoff-pause-work"]["template"].as_str().unwrap();
+    assert_holds(template, "gsd pause --from -");
 }
 
 #[test]
 fn upstreams_installer_leaves_the_other_agents_files_alone() {
-    for agent in ["codex", "opencode", "cursor"] {
-        let rig = rig_with(agent, "--global");
+    for (agent, installed) in [
+        ("codex", "commands; hooks: session-start"),
+        ("opencode", "commands;"),
+        ("cursor", "commands;"),
+    ] {
+        let rig = Rig::new();
+        install_and_pause(&rig, &format!("{agent} --global"));
         rig.run(&format!("upstream --{agent} --global"));
-        rig.repo.gsd("doctor").says(if agent == "codex" {
-            "commands; hooks: session-start"
-        } else {
-            "commands;"
-        });
+        rig.repo.gsd("doctor").prints(installed);
     }
 }

@@ -1,211 +1,199 @@
 //! The docs fail a test when they drift. `GSD_UPDATE=1` rewrites the generated ones.
 
 use crate::support::*;
+use serde_json::json;
 use std::fs;
+
+/// Each schema, and the command whose JSON follows it.
+const SCHEMAS: [(&str, &str); 7] = [
+    ("handoff", "pause"),
+    ("resume", "resume"),
+    ("check", "check"),
+    ("drift", "drift"),
+    ("verify", "verify"),
+    ("log", "log"),
+    ("doctor", "doctor"),
+];
+const MAX_SLASH_COMMAND_BYTES: usize = 1_950;
 
 fn read(path: &str) -> String {
     fs::read_to_string(source(path)).unwrap()
 }
 
+/// The commands that `gsd --help` lists.
 fn commands(repo: &Sandbox) -> Vec<String> {
     let help = repo.gsd("--help").stdout;
-    let lines = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .take_while(|line| !line.is_empty());
-    lines
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|name| *name != "help")
-        .map(str::to_owned)
-        .collect()
-}
-
-#[test]
-fn the_readme_shows_what_the_demo_prints() {
-    let repo = Sandbox::without_git();
-    let shown = repo
-        .run("COLUMNS=92 gsd demo playground")
-        .exits(0)
-        .says("playground")
-        .stdout;
-    assert!(read("README.md").contains(&shown), "{shown}");
-    let ranks = [
-        "contradiction",
-        "blocking",
-        "blocking",
-        "blocking",
-        "uncommitted",
-        "deferred",
-        "deferred",
-        "done",
-        "done",
-    ];
-    assert_eq!(
-        repo.at("playground").resume().ranks(),
-        ranks,
-        "the job has ended, so no process was left"
-    );
-    repo.run("gsd demo playground").exits(2).says("not empty");
-}
-
-#[test]
-fn the_example_folder_reads_as_it_is() {
-    let repo = Sandbox::without_git();
-    repo.copy_in(&source(".planning-example"), ".planning-example");
-    let report = Report(
-        repo.gsd("--planning-dir .planning-example resume --format json")
-            .json(),
-    );
-    assert_eq!(
-        report.ranks(),
-        [
-            "contradiction",
-            "blocking",
-            "blocking",
-            "uncommitted",
-            "deferred",
-            "deferred",
-            "background",
-            "done",
-            "done"
-        ]
-    );
-}
-
-#[test]
-fn the_schemas_are_current_and_the_real_output_follows_them() {
-    let repo = Sandbox::example();
-    repo.add("done Fix --commit HEAD --verify 'git --version'");
-    for name in [
-        "handoff", "resume", "check", "drift", "verify", "log", "doctor",
-    ] {
-        let (schema, file) = (
-            repo.gsd(&format!("schema {name}")),
-            format!("docs/schemas/{name}.json"),
-        );
-        if std::env::var_os("GSD_UPDATE").is_some() {
-            fs::write(source(&file), &schema.stdout).unwrap();
+    let (_, list) = help.split_once("Commands:\n").unwrap();
+    let mut names = Vec::new();
+    for line in list.lines().take_while(|line| !line.is_empty()) {
+        let is_wrapped_text = line.starts_with("   ");
+        let name = line.split_whitespace().next().unwrap();
+        if !is_wrapped_text && name != "help" {
+            names.push(name.to_owned());
         }
-        assert!(read(&file) == schema.stdout, "{file} is out of date");
-        let output = repo
-            .run(&format!(
-                "gsd {} --format json",
-                name.replace("handoff", "pause")
-            ))
-            .json();
-        jsonschema::validate(&schema.json(), &output).unwrap();
-        assert!(!jsonschema::is_valid(
-            &schema.json(),
-            &serde_json::json!({"version": "one"})
-        ));
+    }
+    assert!(names.iter().any(|name| name == "pause"), "{names:?}");
+    names
+}
+
+#[test]
+fn the_schemas_are_current() {
+    let repo = Sandbox::without_git();
+    for (name, _) in SCHEMAS {
+        let schema = repo.gsd(&format!("schema {name}")).stdout;
+        let file = format!("docs/schemas/{name}.json");
+        if std::env::var_os("GSD_UPDATE").is_some() {
+            fs::write(source(&file), &schema).unwrap();
+        }
+        assert!(read(&file) == schema, "{file} is out of date");
     }
 }
 
 #[test]
-fn each_command_has_an_example_a_man_section_completions_and_a_line_in_the_manual() {
+fn the_real_output_follows_its_schema() {
+    let repo = Sandbox::example();
+    repo.add("done Fix --commit HEAD --verify 'git --version'");
+    for (name, command) in SCHEMAS {
+        let schema = repo.gsd(&format!("schema {name}")).json();
+        let output = repo.run(&format!("gsd {command} --format json")).json();
+        jsonschema::validate(&schema, &output).unwrap();
+        let nonsense = json!({"version": "one"});
+        assert!(!jsonschema::is_valid(&schema, &nonsense), "{name}");
+    }
+}
+
+#[test]
+fn each_commands_help_ends_in_an_example_that_parses() {
     let repo = Sandbox::without_git();
-    let (man, completions) = (repo.gsd("man").stdout, repo.gsd("completions bash").stdout);
     for name in commands(&repo) {
         let help = repo
             .gsd(&format!("{name} --help"))
-            .says(&format!("Example:\n  gsd {name}"))
-            .stdout;
-        repo.gsd(&format!(
-            "{} --help",
-            help.rsplit("\n  gsd ").next().unwrap().trim()
-        ))
-        .omits("error");
-        assert!(
-            man.contains(&format!("GSD {}", name.to_uppercase())) && completions.contains(&name)
-        );
-        assert!(
-            read("docs/commands.md").contains(&format!("`gsd {name}")),
-            "{name}"
-        );
+            .prints(&format!("Example:\n  gsd {name}"));
+        let (_, example) = help.stdout.rsplit_once("\n  gsd ").unwrap();
+        repo.gsd(&format!("{} --help", example.trim()))
+            .omits("error");
     }
 }
 
 #[test]
-fn every_flag_that_the_docs_and_slash_commands_use_exists() {
+fn each_command_has_a_man_section() {
+    let repo = Sandbox::without_git();
+    let man = repo.gsd("man").stdout;
+    for name in commands(&repo) {
+        assert_holds(&man, &format!("GSD {}", name.to_uppercase()));
+    }
+}
+
+#[test]
+fn each_command_has_completions() {
+    let repo = Sandbox::without_git();
+    let completions = repo.gsd("completions bash").stdout;
+    for name in commands(&repo) {
+        assert_holds(&completions, &name);
+    }
+}
+
+#[test]
+fn each_command_has_a_line_in_the_manual() {
+    let manual = read("docs/commands.md");
+    for name in commands(&Sandbox::without_git()) {
+        assert_holds(&manual, &format!("`gsd {name}"));
+    }
+}
+
+/// What follows `gsd ` in each code span or line of the docs that starts so.
+fn documented_calls() -> Vec<String> {
+    let mut pages = vec![source("README.md")];
+    pages.extend(files_under(&source("commands")));
+    pages.extend(files_under(&source("docs")));
+    pages.retain(|page| page.extension().is_some_and(|ending| ending == "md"));
+
+    let mut calls = Vec::new();
+    for page in pages {
+        for span in fs::read_to_string(page).unwrap().split(['`', '\n']) {
+            let Some(call) = span.strip_prefix("gsd ") else {
+                continue;
+            };
+            let is_a_status_line = call.contains('·');
+            let names_a_command = call.starts_with(|first: char| first.is_ascii_lowercase());
+            if names_a_command && !is_a_status_line {
+                calls.push(call.to_owned());
+            }
+        }
+    }
+    assert!(!calls.is_empty());
+    calls
+}
+
+#[test]
+fn every_command_and_flag_that_the_docs_and_slash_commands_use_exists() {
     let repo = Sandbox::without_git();
     let known = commands(&repo);
-    let pages = ["commands", "docs", "README.md"]
-        .iter()
-        .flat_map(|folder| files_under(&source(folder)))
-        .filter(|file| file.extension().is_some_and(|ending| ending == "md"));
-    for text in pages.map(|page| fs::read_to_string(page).unwrap()) {
-        for call in text
-            .split(['`', '\n'])
-            .filter_map(|span| span.strip_prefix("gsd "))
-            .filter(|call| !call.contains('·'))
-        {
-            let name = call.split(' ').next().unwrap();
-            assert!(
-                name.starts_with(|c: char| !c.is_ascii_lowercase())
-                    || known.iter().any(|known| known == name),
-                "gsd {call}"
-            );
-            let flags = call
-                .split([' ', '[', ']'])
-                .filter(|word| word.starts_with("--") && known.iter().any(|known| known == name));
-            flags.for_each(|flag| drop(repo.gsd(&format!("{name} --help")).says(flag)));
+    for call in documented_calls() {
+        let name = call.split(' ').next().unwrap();
+        assert!(known.iter().any(|known| known == name), "gsd {call}");
+        let words = call.split([' ', '[', ']']);
+        for flag in words.filter(|word| word.starts_with("--")) {
+            repo.gsd(&format!("{name} --help")).prints(flag);
         }
     }
 }
 
 #[test]
-fn slash_commands_are_small_and_safe_and_their_example_is_valid_input() {
-    for text in files_under(&source("commands"))
-        .iter()
-        .map(|file| fs::read_to_string(file).unwrap())
-    {
-        assert!(text.len() < 1_950 && !text.contains("gsd verify") && !text.contains("Bash(gsd:"));
-        assert!(
-            text.lines()
-                .filter(|line| line.contains("$ARGUMENTS"))
-                .all(|line| !line.contains('`'))
-        );
+fn slash_commands_are_small() {
+    for text in texts_under(&source("commands")) {
+        assert!(text.len() < MAX_SLASH_COMMAND_BYTES, "{text}");
     }
-    let example = read("commands/pause-work.md")
-        .split("GSD_END")
-        .nth(1)
-        .unwrap()
-        .trim_start_matches('\'')
-        .to_owned();
-    Sandbox::without_git()
-        .run_with("gsd pause --from -", example)
-        .exits(0)
-        .says("1 open item");
 }
 
 #[test]
-fn every_rule_and_setting_is_documented_and_the_plugin_has_the_crates_version() {
-    for text in files_under(&source("src/rules"))
-        .iter()
-        .map(|file| fs::read_to_string(file).unwrap())
-    {
-        let rules = ["RULE: &str = \"", ".rule(\""]
-            .into_iter()
-            .flat_map(|start| text.split(start).skip(1));
-        rules.for_each(|rest| {
-            assert!(
-                read("docs/rules.md").contains(&format!("`{}`", rest.split('"').next().unwrap()))
-            )
-        });
+fn no_slash_command_lets_the_agent_run_verify() {
+    for text in texts_under(&source("commands")) {
+        assert_lacks(&text, "gsd verify");
+        assert_lacks(&text, "Bash(gsd:");
     }
+}
+
+#[test]
+fn no_slash_command_puts_the_users_words_into_a_shell_line() {
+    for text in texts_under(&source("commands")) {
+        for line in text.lines().filter(|line| line.contains("$ARGUMENTS")) {
+            assert_lacks(line, "`");
+        }
+    }
+}
+
+#[test]
+fn the_example_in_pause_work_is_valid_input() {
+    let command = read("commands/pause-work.md");
+    let (_, rest) = command.split_once("GSD_END'").unwrap();
+    let (example, _) = rest.split_once("GSD_END").unwrap();
+    Sandbox::without_git()
+        .run_with("gsd pause --from -", example)
+        .exits(0)
+        .prints("Paused: 1 open item");
+}
+
+#[test]
+fn every_setting_is_documented() {
+    // The warning for an unknown setting lists the known ones.
     let repo = Sandbox::without_git();
     repo.write(".planning/gsd.toml", "x = 1");
-    let listed = repo.gsd("drift").stderr;
-    listed
-        .split("one of: ")
-        .nth(1)
-        .unwrap()
-        .trim_end()
-        .trim_end_matches(')')
-        .split(", ")
-        .for_each(|key| assert!(read("docs/settings.md").contains(key), "{key}"));
-    assert!(read(".claude-plugin/plugin.json").contains(env!("CARGO_PKG_VERSION")));
+    let warning = repo.gsd("drift").complains("one of: ").stderr;
+    let (_, rest) = warning.split_once("one of: ").unwrap();
+    let (list, _) = rest.split_once(')').unwrap();
+    let keys: Vec<&str> = list.split(", ").collect();
+    assert!(keys.contains(&"auto.threshold"), "{keys:?}");
+
+    let page = read("docs/settings.md");
+    for key in keys {
+        assert_holds(&page, &format!("`{key}`"));
+    }
+}
+
+#[test]
+fn the_plugin_has_the_crates_version() {
+    let manifest = read(".claude-plugin/plugin.json");
+    let plugin: serde_json::Value = serde_json::from_str(&manifest).unwrap();
+    assert_eq!(plugin["version"], env!("CARGO_PKG_VERSION"));
 }

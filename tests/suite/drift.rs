@@ -1,3 +1,5 @@
+//! `gsd drift`, which prints a verdict, then hours, files, commits and sessions since the pause.
+
 use crate::support::*;
 use serde_json::json;
 
@@ -6,9 +8,13 @@ fn drift(repo: &Sandbox) -> String {
 }
 
 #[test]
+fn with_no_handoff_every_count_is_unknown() {
+    assert_eq!(drift(&Sandbox::new()), "none ? ? ? ?");
+}
+
+#[test]
 fn counts_are_exact_within_the_second_of_the_pause() {
     let repo = Sandbox::new();
-    assert_eq!(drift(&repo), "none ? ? ? ?");
     repo.write("app.txt", "aaa");
     repo.gsd("pause --commit");
     repo.write("app.txt", "aaa");
@@ -20,18 +26,23 @@ fn counts_are_exact_within_the_second_of_the_pause() {
 }
 
 #[test]
-fn hours_come_from_the_file_and_unknown_is_not_zero() {
+fn hours_come_from_the_file() {
     let repo = Sandbox::without_git();
-    repo.run("GSD_NOW=2026-03-04T14:00:00Z gsd pause").exits(0);
-    assert_eq!(
-        repo.run("GSD_NOW=2026-03-04T17:30:00Z gsd drift").stdout,
-        "ok 3 ? ? ?\n"
-    );
-    assert!(repo.gsd("drift --format json").json()["files"].is_null());
+    repo.when("2026-03-04T14:00:00Z").gsd("pause");
+    let later = repo.when("2026-03-04T17:30:00Z");
+    assert_eq!(later.gsd("drift").stdout, "ok 3 ? ? ?\n");
 }
 
 #[test]
-fn two_sessions_or_many_files_are_red_and_the_status_line_agrees() {
+fn an_unknown_count_is_null_and_not_zero() {
+    let repo = Sandbox::without_git();
+    repo.gsd("pause");
+    let drift = repo.gsd("drift --format json").json();
+    assert_eq!(drift.get("files"), Some(&json!(null)));
+}
+
+/// Paused, and since then one session was started, cleared and compacted, and an old one resumed.
+fn after_one_session() -> Sandbox {
     let repo = Sandbox::new();
     repo.gsd("pause --blocking Wait");
     for (session, source) in [
@@ -43,17 +54,30 @@ fn two_sessions_or_many_files_are_red_and_the_status_line_agrees() {
         repo.hook("session-start", session, json!({"source": source}))
             .omits("high drift");
     }
-    assert_eq!(drift(&repo), "ok 0 0 0 1");
-    repo.hook("session-start", "b", json!({"source": "startup"}))
-        .says("high drift: 2 sessions");
+    repo
+}
+
+#[test]
+fn a_session_counts_once_and_a_resumed_one_not_at_all() {
+    assert_eq!(drift(&after_one_session()), "ok 0 0 0 1");
+}
+
+#[test]
+fn two_sessions_are_high_drift() {
+    after_one_session()
+        .hook("session-start", "b", json!({"source": "startup"}))
+        .prints("high drift: 2 sessions");
+}
+
+#[test]
+fn a_pause_starts_the_counts_afresh() {
+    let repo = after_one_session();
+    repo.hook("session-start", "b", json!({"source": "startup"}));
     repo.gsd("pause");
     repo.run_with("gsd statusline", "{}")
-        .says("gsd 🔴1 · \x1b[32mno drift");
-    (0..21).for_each(|n| repo.write(&format!("{n}.txt"), "x"));
+        .prints("\x1b[32mno drift");
+    for number in 0..21 {
+        repo.write(&format!("{number}.txt"), "x");
+    }
     assert_eq!(drift(&repo), "stale 0 21 0 0");
-    repo.run_with("GSD_NOW=2099-01-01 gsd statusline", "{}")
-        .says("\x1b[31mhigh drift: 21 files");
-    repo.run_with("NO_COLOR=1 gsd statusline --with 'echo mine'", "{}")
-        .says("mine │ gsd")
-        .omits("\x1b");
 }

@@ -2,58 +2,88 @@
 
 use crate::support::*;
 
+const JSON_FILE: &str = ".planning/HANDOFF.json";
+/// With a comment, as models write it.
 const JSON: &str = r#"{
-  "version": "1.0", "timestamp": "2026-03-04T14:00:00Z", "phase": "3", "plan": 2, "status": "paused",
+  "version": "1.0", "timestamp": "2026-03-04T14:00:00Z",
+  "phase": "3", "plan": 2, "status": "paused",
   "remaining_tasks": [{"id": 2, "name": "Write the tests", "status": "not_started"}],
-  "blockers": [{"description": "The API key has expired", "type": "external", "workaround": "Use the mock"},
-               {"description": "The build was red", "type": "resolved"}],
+  "blockers": [
+    {"description": "The API key has expired", "type": "external", "workaround": "Use the mock"},
+    {"description": "The build was red", "type": "resolved"}
+  ],
   "human_actions_pending": ["Renew the certificate"],
   "decisions": [{"decision": "Keep SQLite", "rationale": "One writer"}],
   "uncommitted_files": [" M app.txt"], # from git status
   "next_action": "Start with the fixtures"
 }"#;
-const MARKDOWN: &str = "---\nlast_updated: 2026-03-04T14:00:00Z\n---\n<blockers>\n- The sensor is offline\n</blockers>\n\n<context>\nIt worked on Monday.\n</context>\n";
+const MARKDOWN: &str = "\
+---
+last_updated: 2026-03-04T14:00:00Z
+---
+<blockers>
+- The sensor is offline
+</blockers>
+
+<context>
+It worked on Monday.
+</context>
+";
+
+/// The plan that the JSON handoff names is still open.
+fn with_a_live_json_handoff() -> Sandbox {
+    let repo = Sandbox::new();
+    repo.phase("03-feed", &[Complete, NotStarted]);
+    repo.commit_file(JSON_FILE, JSON, "Pause");
+    repo.commit("Plan");
+    repo.write("app.txt", "edited");
+    repo
+}
+
+#[test]
+fn a_live_json_handoff_gives_rows() {
+    let report = with_a_live_json_handoff().resume();
+    let blocker = report.shows("API key", "blocking", "BLOCKED");
+    assert_eq!(blocker["context"], "workaround: Use the mock");
+    report.shows("Renew the certificate", "blocking", "PENDING (human)");
+    report.shows(
+        "uncommitted at upstream",
+        "uncommitted",
+        "Needs commit (1 file)",
+    );
+    report.lacks("The build was red");
+}
 
 #[test]
 fn a_live_json_handoff_is_taken_in_once_and_never_changed() {
-    let repo = Sandbox::new();
-    repo.phase("03-feed", &["complete", ""]);
-    repo.commit_file(".planning/HANDOFF.json", JSON, "Pause");
-    repo.commit("Plan");
-    repo.write("app.txt", "edited");
-    let report = repo.resume();
-    assert_eq!(
-        report.shows("API key", "blocking", "BLOCKED")["context"],
-        "workaround: Use the mock"
-    );
-    report.shows("Renew the certificate", "blocking", "human");
-    report.shows("uncommitted at upstream", "uncommitted", "1 file");
-    assert!(!report.has("The build was red"));
-    repo.gsd(&format!("done {}", report.id("API key")));
-    (0..2).for_each(|_| drop(repo.gsd("pause")));
-    assert_eq!(repo.read(".planning/HANDOFF.json"), JSON);
-    repo.replace(
-        ".planning/HANDOFF.json",
-        "Write the tests",
-        "Write more tests",
-    );
+    let repo = with_a_live_json_handoff();
+    repo.gsd(&format!("done {}", repo.resume().id("API key")));
+    repo.gsd("pause");
+    repo.gsd("pause");
+    assert_eq!(repo.read(JSON_FILE), JSON);
+    repo.replace(JSON_FILE, "Write the tests", "Write more tests");
     repo.gsd("resume")
-        .says("Keep SQLite")
-        .says("Start with the fixtures")
-        .says("Write more tests")
+        .prints("Keep SQLite")
+        .prints("Start with the fixtures")
+        .prints("Write more tests")
         .omits("API key");
 }
 
 #[test]
 fn a_stale_one_is_one_row_that_counts_its_blockers() {
     let repo = Sandbox::without_git();
-    repo.phase("03-feed", &["complete", "complete"]);
+    repo.phase("03-feed", &[Complete, Complete]);
     repo.write(".planning/HANDOFF.json", JSON);
     repo.gsd("pause");
     let report = repo.resume();
-    report.fires("moved-on", "(2 blockers)", "deferred", "Stale");
+    report.fires(
+        "moved-on",
+        "(2 blockers)",
+        "deferred",
+        "Stale, not imported",
+    );
     assert_eq!(report.rows().len(), 1);
-    repo.gsd("resume --all").says("The API key has expired");
+    repo.gsd("resume --all").prints("The API key has expired");
 }
 
 #[test]
@@ -66,8 +96,11 @@ fn a_continue_here_file_is_found_and_named_wherever_it_was_written() {
     ] {
         let repo = Sandbox::new();
         repo.commit_file(place, MARKDOWN, "Pause");
-        repo.resume().shows("The sensor is offline", "blocking", "");
-        repo.gsd("resume").says(place).says("It worked on Monday.");
+        repo.resume()
+            .shows("The sensor is offline", "blocking", "BLOCKED");
+        repo.gsd("resume")
+            .prints(place)
+            .prints("It worked on Monday.");
     }
 }
 
@@ -76,6 +109,6 @@ fn an_unreadable_one_is_a_warning() {
     let repo = Sandbox::without_git();
     repo.write(".planning/HANDOFF.json", "{\"blockers\": [");
     repo.gsd("pause --next Step")
-        .says("HANDOFF.json:")
-        .says("not read");
+        .complains("HANDOFF.json:")
+        .complains("not read");
 }

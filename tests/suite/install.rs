@@ -1,76 +1,103 @@
+//! `gsd install` and `gsd uninstall` for the agents.
+
 use crate::support::*;
 use serde_json::{Value, json};
 
 const SETTINGS: &str = ".claude/settings.json";
+
 const EVERYTHING: &str = "--statusline --auto --commit-reminder";
-const THEIRS: &str = "{\r\n\t\"permissions\": {\"allow\": [\"Bash(ls)\"]},\r\n\t\"cost\": 1.10,\r\n\t\"statusLine\": {\"type\": \"command\", \"command\": \"echo \\\"it's\\\" mine\", \"padding\": 1},\r\n\t\"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"node gsd-check.js\"}]}]}\r\n}";
+
+/// A user's own settings, with tabs, CRLF and a number that a JSON library would respell.
+const THEIRS: &str = concat!(
+    "{\r\n\t",
+    r#""permissions": {"allow": ["Bash(ls)"]},"#,
+    "\r\n\t",
+    r#""cost": 1.10,"#,
+    "\r\n\t",
+    r#""statusLine": {"type": "command", "command": "echo \"it's\" mine", "padding": 1},"#,
+    "\r\n\t",
+    r#""hooks": {"Stop": [{"hooks": [{"type": "command", "command": "node gsd-check.js"}]}]}"#,
+    "\r\n}",
+);
 
 fn settings(repo: &Sandbox) -> Value {
     serde_json::from_str(&repo.read(SETTINGS)).unwrap()
 }
 
-#[test]
-fn every_agent_installs_once_and_uninstalls_without_a_trace() {
-    for (agent, in_project, in_home) in [
-        (
-            "claude",
-            ".claude/skills/handoff-pause-work/SKILL.md",
-            ".claude/skills/handoff-pause-work/SKILL.md",
-        ),
-        (
-            "codex",
-            ".agents/skills/handoff-pause-work/SKILL.md",
-            ".codex/hooks.json",
-        ),
-        (
-            "gemini",
-            ".gemini/commands/gsd/pause-work.toml",
-            ".gemini/settings.json",
-        ),
-        (
-            "opencode",
-            ".opencode/commands/handoff-pause-work.md",
-            ".config/opencode/commands/handoff-add.md",
-        ),
-        (
-            "cursor",
-            ".cursor/commands/handoff-pause-work.md",
-            ".cursor/commands/handoff-check.md",
-        ),
+/// Installs in the project and then for the user. Each time, one named file must appear.
+#[track_caller]
+fn assert_installs_once_and_leaves_no_trace(agent: &str, in_project: &str, in_home: &str) {
+    let repo = Sandbox::new();
+    repo.gsd(&format!("install {agent} --dry-run"))
+        .prints("would create");
+    assert_eq!(repo.git("status --porcelain"), "");
+    for (scope, file) in [
+        ("", repo.path(in_project)),
+        ("--global", repo.home.join(in_home)),
     ] {
-        let repo = Sandbox::new();
-        repo.gsd(&format!("install {agent} --dry-run"))
-            .says("would create");
-        assert_eq!(repo.git("status --porcelain"), "");
-        for (scope, file) in [
-            ("", repo.path(in_project)),
-            ("--global", repo.home.join(in_home)),
-        ] {
-            repo.gsd(&format!("install {agent} {scope} {EVERYTHING}"));
-            assert!(file.exists(), "{file:?}");
-            repo.gsd(&format!("install {agent} {scope}"))
-                .says("Nothing to change");
-            repo.gsd("doctor").says("commands;");
-            repo.gsd(&format!("uninstall {agent} {scope}"));
-        }
-        assert_eq!(std::fs::read_dir(&repo.root).unwrap().count(), 2);
-        assert_eq!(
-            files_under(&repo.home).len(),
-            1,
-            "{:?}",
-            files_under(&repo.home)
-        );
+        repo.gsd(&format!("install {agent} {scope} {EVERYTHING}"));
+        assert!(file.exists(), "{file:?}");
+        repo.gsd(&format!("install {agent} {scope}"))
+            .prints("Nothing to change");
+        repo.gsd("doctor").prints("commands;");
+        repo.gsd(&format!("uninstall {agent} {scope}"));
     }
+    let entries = std::fs::read_dir(&repo.root).unwrap();
+    assert_eq!(entries.count(), 2, "only .git and app.txt may be left");
+    assert_eq!(files_under(&repo.home), [repo.home.join(".gitconfig")]);
 }
 
 #[test]
-fn every_other_byte_of_the_settings_stays() {
-    for original in [THEIRS, "{\"hooks\": {}}", "\u{feff}{}", ""] {
-        let repo = Sandbox::new();
-        repo.write(SETTINGS, original);
-        repo.gsd("install claude");
-        repo.gsd(&format!("install claude {EVERYTHING}"));
-        assert!(original != THEIRS || repo.read(SETTINGS).starts_with(&THEIRS[..60]));
+fn claude_installs_once_and_uninstalls_without_a_trace() {
+    let skill = ".claude/skills/handoff-pause-work/SKILL.md";
+    assert_installs_once_and_leaves_no_trace("claude", skill, skill);
+}
+
+#[test]
+fn codex_installs_once_and_uninstalls_without_a_trace() {
+    let skill = ".agents/skills/handoff-pause-work/SKILL.md";
+    assert_installs_once_and_leaves_no_trace("codex", skill, ".codex/hooks.json");
+}
+
+#[test]
+fn gemini_installs_once_and_uninstalls_without_a_trace() {
+    let command = ".gemini/commands/gsd/pause-work.toml";
+    assert_installs_once_and_leaves_no_trace("gemini", command, ".gemini/settings.json");
+}
+
+#[test]
+fn opencode_installs_once_and_uninstalls_without_a_trace() {
+    let in_project = ".opencode/commands/handoff-pause-work.md";
+    let in_home = ".config/opencode/commands/handoff-add.md";
+    assert_installs_once_and_leaves_no_trace("opencode", in_project, in_home);
+}
+
+#[test]
+fn cursor_installs_once_and_uninstalls_without_a_trace() {
+    let in_project = ".cursor/commands/handoff-pause-work.md";
+    let in_home = ".cursor/commands/handoff-check.md";
+    assert_installs_once_and_leaves_no_trace("cursor", in_project, in_home);
+}
+
+fn installed_over(original: &str) -> Sandbox {
+    let repo = Sandbox::new();
+    repo.write(SETTINGS, original);
+    repo.gsd("install claude");
+    repo.gsd(&format!("install claude {EVERYTHING}"));
+    repo
+}
+
+#[test]
+fn install_keeps_the_spelling_of_other_settings() {
+    let (untouched, _) = THEIRS.split_once("\"statusLine\"").unwrap();
+    let text = installed_over(THEIRS).read(SETTINGS);
+    assert!(text.starts_with(untouched), "{text}");
+}
+
+#[test]
+fn uninstall_gives_back_every_byte_of_the_settings() {
+    for original in [THEIRS, r#"{"hooks": {}}"#, "\u{feff}{}", ""] {
+        let repo = installed_over(original);
         repo.gsd("uninstall claude");
         assert_eq!(repo.read(SETTINGS), original);
     }
@@ -94,24 +121,24 @@ fn uninstall_keeps_what_was_added_since() {
 fn settings_that_do_not_parse_are_refused_before_anything_is_written() {
     for broken in [
         "{\n// mine\n\"a\": 1}",
-        "{\"a\": 1,}",
+        r#"{"a": 1,}"#,
         "[]",
-        "{\"hooks\": []}",
-        "{\"hooks\": {\"Stop\": 1}}",
+        r#"{"hooks": []}"#,
+        r#"{"hooks": {"Stop": 1}}"#,
     ] {
         let repo = Sandbox::new();
         repo.write(SETTINGS, broken);
         repo.run("gsd install cursor claude")
             .exits(2)
-            .says("settings.json")
-            .says("help:");
+            .complains("settings.json")
+            .complains("help:");
+        assert_eq!(repo.read(SETTINGS), broken);
         assert_eq!(
-            (
-                repo.read(SETTINGS).as_str(),
-                repo.git("status --porcelain -uall").lines().count()
-            ),
-            (broken, 1)
+            repo.git("status --porcelain -uall"),
+            format!("?? {SETTINGS}")
         );
+
+        // With no hooks to add, the settings are not needed.
         repo.gsd("install claude --no-hooks");
         assert_eq!(repo.read(SETTINGS), broken);
     }
@@ -121,14 +148,11 @@ fn settings_that_do_not_parse_are_refused_before_anything_is_written() {
 fn only_the_quiet_hooks_come_unasked() {
     let repo = Sandbox::new();
     repo.gsd("install claude");
-    let events: Vec<String> = settings(&repo)["hooks"]
-        .as_object()
-        .unwrap()
-        .keys()
-        .cloned()
-        .collect();
+    let settings = settings(&repo);
+    let events: Vec<&String> = settings["hooks"].as_object().unwrap().keys().collect();
     assert_eq!(events, ["SessionStart", "SessionEnd", "PreCompact", "Stop"]);
-    assert!(settings(&repo)["statusLine"].is_null() && !repo.path(".planning").exists());
+    assert!(settings["statusLine"].is_null());
+    assert!(!repo.has(".planning"));
 }
 
 #[cfg(unix)]
@@ -138,37 +162,10 @@ fn an_existing_status_line_keeps_showing() {
         let repo = Sandbox::new();
         repo.write(place, THEIRS);
         repo.gsd("install claude --statusline");
-        let command = settings(&repo)["statusLine"]["command"]
-            .as_str()
-            .unwrap()
-            .to_owned();
-        Run::of(
-            repo.command("sh").args(["-c", &command]),
-            json!({"cwd": repo.root}).to_string().as_bytes(),
-        )
-        .says("it's mine │ gsd");
+        let installed = &settings(&repo)["statusLine"]["command"];
+        let mut shell = repo.command("sh");
+        shell.args(["-c", installed.as_str().unwrap()]);
+        let payload = json!({"cwd": repo.root}).to_string();
+        Run::of(&mut shell, payload.as_bytes()).prints("it's mine │ gsd");
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn doctor_names_each_fault_and_its_mend() {
-    let repo = Sandbox::new();
-    repo.gsd("install claude");
-    repo.remove(".claude/skills/handoff-add/SKILL.md");
-    repo.script("../home/bin/gsd", "#!/bin/sh\n");
-    repo.write(".planning/gsd.toml", "oops = 1");
-    repo.write(".git/gsd/drafts", "a file in the folder's place");
-    repo.append_to_transcript(
-        "a",
-        &[json!({"type": "user", "message": {"content": "Do it"}})],
-    );
-    repo.hook("session-end", "a", json!({})).printed_nothing();
-    repo.run("gsd doctor")
-        .exits(1)
-        .says("another program named gsd")
-        .says("run `gsd install claude`")
-        .says("unknown setting")
-        .says("hook failure");
-    repo.run("gsd doctor --dismiss").omits("hook failure");
 }

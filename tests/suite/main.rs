@@ -1,39 +1,44 @@
 //! The real binary on real git repositories: one file for each command or promise.
+//!
+//! A test that needs more than git and a shell is marked `#[ignore]` with what it needs.
+//! `.ci/run` runs those too.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
 mod auto;
 mod check;
 mod corpus;
+mod damage;
+mod demo;
 mod docs;
+#[cfg(unix)]
+mod doctor;
 mod drift;
 mod faults;
 mod formats;
 mod git_setups;
+mod harness;
 mod hooks;
 mod imports;
 mod install;
+mod items;
+#[cfg(unix)]
+mod outputs;
 mod pause;
+mod pause_input;
 mod planning;
 mod pre_commit;
 mod properties;
 mod recover;
 mod rules;
 mod sentences;
+mod settings;
+mod statusline;
 mod table;
 #[cfg(unix)]
 mod terminal;
 mod verify;
+mod versions;
 mod view;
-
-#[test]
-fn every_test_file_is_part_of_the_suite() {
-    for file in support::files_under(&support::source("tests/suite")) {
-        let name = file.file_stem().unwrap().to_str().unwrap();
-        assert!(
-            name == "main" || include_str!("main.rs").contains(&format!("mod {name};")),
-            "{name}"
-        );
-    }
-}

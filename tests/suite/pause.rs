@@ -1,265 +1,223 @@
+//! `gsd pause`: what it keeps, what it adds by itself, and where it writes.
+
 use crate::support::*;
 
-#[test]
-fn open_items_and_decisions_carry_over() {
+fn paused_twice() -> Sandbox {
     let repo = Sandbox::new();
-    repo.gsd("pause -m first --human 'Approve the deploy' --decision 'Use SQLite' --goal Old --tried Polling");
-    repo.gsd("pause --deferred 'Rename the flag' --decision 'Drop Redis' --decision 'Use SQLite' --goal New");
-    let report = repo.resume();
+    repo.gsd(
+        "pause -m first --human 'Approve the deploy' --goal Old \
+         --decision 'Use SQLite' --tried Polling",
+    );
+    repo.gsd(
+        "pause --deferred 'Rename the flag' --goal New \
+         --decision 'Drop Redis' --decision 'Use SQLite'",
+    );
+    repo
+}
+
+#[test]
+fn open_items_carry_over() {
+    let report = paused_twice().resume();
     report.shows("Approve the deploy", "blocking", "PENDING (human)");
     report.shows("Rename the flag", "deferred", "Deferred");
-    let notes = "# HANDOFF — project\n\n## Goal\n\nNew\n\n## Decisions\n\n- Use SQLite\n- Drop Redis\n\n## Tried and failed\n\n- Polling";
-    assert_eq!(report.0["notes"], notes);
-    assert_eq!(files_under(&repo.path(".planning/handoffs")).len(), 2);
 }
 
 #[test]
-fn a_closed_item_stays_for_one_more_pause_and_then_lives_in_the_history() {
-    let repo = Sandbox::new();
-    let id = repo.add("next 'Write the parser'");
-    repo.gsd(&format!("done {} --commit HEAD", &id[..3]));
-    repo.gsd("pause");
-    repo.resume()
-        .shows("Write the parser", "done", "Done (commit ");
-    repo.gsd("pause");
-    assert!(repo.resume().rows().is_empty());
-    repo.gsd(&format!("log {id}")).says("next ").says("done ");
-    repo.gsd("log").says(&format!("- {id}  done"));
+fn decisions_add_up_and_the_goal_is_replaced() {
+    let notes = "\
+# HANDOFF — project
+
+## Goal
+
+New
+
+## Decisions
+
+- Use SQLite
+- Drop Redis
+
+## Tried and failed
+
+- Polling";
+    assert_eq!(paused_twice().resume().notes(), notes);
 }
 
 #[test]
-fn one_text_is_one_item_and_adding_it_again_reopens_it() {
-    let repo = Sandbox::new();
-    let id = repo.add("blocking 'Get the key'");
-    repo.gsd(&format!("drop {id} --why 'not needed'"));
-    repo.resume()
-        .shows("Get the key", "done", "Dropped (not needed)");
-    assert_eq!(repo.add("Blocked ' Get  the key'"), id);
-    assert_eq!(repo.resume().ranks(), ["blocking"]);
-    repo.gsd(&format!("pause --done {id}"));
-    repo.gsd(&format!("edit {id} --item 'Get the new key' --human"));
-    assert_eq!(
-        repo.resume().shows("new key", "blocking", "human")["id"],
-        id
-    );
-    let longer = repo.add("next 'Get the key'");
-    assert!(
-        longer.len() == 5 && longer.starts_with(&id),
-        "different texts never share an id"
-    );
+fn each_pause_leaves_a_copy_in_the_history() {
+    assert_eq!(paused_twice().files_in(".planning/handoffs").len(), 2);
 }
 
-#[test]
-fn input_as_yaml_or_json_updates_by_id_or_text() {
-    let repo = Sandbox::new();
-    let yaml = "session_note: 'a: b'\nin_flight:\n- status: In Progress\n  item: fix #12\n  context: 1.10\ndecisions:\n- Use X: it is faster\n";
-    repo.run_with("gsd pause --from -", yaml).exits(0);
-    repo.run_with("gsd pause --from -", format!("```yaml\n{yaml}```\n"))
-        .exits(0);
-    let report = repo.resume();
-    assert_eq!(
-        report.shows("fix #12", "next", "In progress")["context"],
-        "1.10"
-    );
-    assert!(
-        report.0["notes"]
-            .as_str()
-            .unwrap()
-            .contains("- Use X: it is faster")
-    );
-    let id = report.id("fix #12");
-    repo.write("../in.json", format!("{{\n\t\"in_flight\": [{{\"id\": \"{id}\", \"status\": \"deferred\", \"context\": \"\\ud83d\\ude00 \\/\"}}]\n}}"));
-    repo.gsd("pause --from ../in.json");
-    assert_eq!(
-        repo.resume().shows("fix #12", "deferred", "")["context"],
-        "😀 /"
-    );
-}
-
-#[test]
-fn bad_input_names_the_place_and_the_mend_and_changes_nothing() {
-    let repo = Sandbox::new();
-    repo.gsd("pause --blocking Keep");
-    let before = repo.read(HANDOFF);
-    for (input, place, mend) in [
-        (
-            "in_flihgt: []",
-            "standard input:1",
-            "did you mean `in_flight`?",
-        ),
-        (
-            "in_flight:\n  - status: blokcing\n    item: x",
-            "standard input:2",
-            "did you mean `blocking`?",
-        ),
-        (
-            "in_flight:\n  - status: next\n    itme: x",
-            "standard input:3",
-            "did you mean `item`?",
-        ),
-        (
-            "in_flight:\n  - {status: next, item: ok}\n  - {id: zzzz, status: done}",
-            "standard input:3",
-            "gsd resume",
-        ),
-        ("goal: x\nsession_note: a: b", "standard input:2", "quotes"),
-        ("goal: x\ngoal: y", "standard input:2", "remove one"),
-        (
-            "goal:\u{a0}x\nsession_note: y",
-            "standard input:",
-            "no-break spaces",
-        ),
-        ("", "empty", "session_note"),
-    ] {
-        repo.run_with("gsd pause --from -", input)
-            .exits(2)
-            .says(place)
-            .says(mend);
-    }
-    repo.run("gsd pause --from nowhere.yaml")
-        .exits(2)
-        .says("nowhere.yaml")
-        .says("help:");
-    for line in ["done zzzz", "drop zzzz --why x", "edit zzzz"] {
-        repo.run(&format!("gsd {line}"))
-            .exits(2)
-            .says("HANDOFF.md: no item has the id `zzzz`")
-            .says("help:");
-    }
-    repo.run("gsd add urgent x")
-        .exits(2)
-        .says("use one of: blocking");
-    repo.run("gsd add next ' '").exits(2).says("empty");
-    assert_eq!(repo.read(HANDOFF), before);
-    assert_eq!(files_under(&repo.path(".planning/handoffs")).len(), 1);
-}
-
-#[test]
-fn dirty_files_get_an_item_which_closes_itself() {
+fn paused_with_two_dirty_files() -> Sandbox {
     let repo = Sandbox::new();
     repo.write("app.txt", "edited\n");
-    repo.gsd("pause").says("Uncommitted: app.txt");
+    repo.gsd("pause").prints("Uncommitted: app.txt");
     repo.write("new/file.txt", "new\n");
     repo.gsd("pause");
-    repo.resume().shows(
+    repo
+}
+
+#[test]
+fn dirty_files_get_one_item() {
+    let report = paused_with_two_dirty_files().resume();
+    report.shows(
         "app.txt and new/file.txt",
         "uncommitted",
         "Needs commit (2 files)",
     );
+}
+
+#[test]
+fn the_users_words_take_that_items_place() {
+    let repo = paused_with_two_dirty_files();
     repo.gsd("pause --uncommitted 'The new parser'");
-    assert_eq!(repo.resume().ranks(), ["uncommitted"]);
+    let report = repo.resume();
+    assert_eq!(report.ranks(), ["uncommitted"]);
+    report.shows("The new parser", "uncommitted", "Needs commit (2 files)");
+}
+
+#[test]
+fn a_commit_closes_the_item() {
+    let repo = paused_with_two_dirty_files();
+    repo.gsd("pause --uncommitted 'The new parser'");
     let commit = repo.commit("Add the parser");
-    repo.resume().shows("The new parser", "done", &commit[..8]);
+    repo.resume()
+        .shows("The new parser", "done", &done_in(&commit));
     repo.gsd("pause");
-    assert!(repo.read(HANDOFF).contains("status: done"));
+    assert_holds(&repo.read(HANDOFF), "status: done");
+}
+
+#[test]
+fn the_same_words_reopen_the_item_with_the_new_files() {
+    let repo = paused_with_two_dirty_files();
+    repo.gsd("pause --uncommitted 'The new parser'");
+    repo.commit("Add the parser");
+    repo.gsd("pause");
     repo.write("third.txt", "more");
     repo.gsd("pause --uncommitted 'The new parser'");
-    assert_eq!(
-        repo.resume()
-            .shows("The new parser", "uncommitted", "1 file")["evidence"][0]["path"],
-        "third.txt"
-    );
+    let report = repo.resume();
+    let row = report.shows("The new parser", "uncommitted", "Needs commit (1 file)");
+    assert_eq!(row["evidence"][0]["path"], "third.txt");
+}
+
+/// Pauses once from the root and once from deep inside, and resumes from between them.
+#[track_caller]
+fn pause_from_above_and_below(repo: &Sandbox) -> Report {
+    repo.write("src/deep/a.txt", "a");
+    repo.gsd("resume").prints("No handoff");
+    assert!(!repo.has(".planning"));
+    repo.gsd("pause --blocking Wait");
+    repo.at("src/deep").gsd("pause -m 'from below'");
+    assert!(!repo.has("src/deep/.planning"));
+    repo.at("src").resume()
 }
 
 #[test]
-fn works_with_no_commit_with_no_git_and_from_a_subfolder() {
-    for (repo, rows) in [(Sandbox::initialised(""), 2), (Sandbox::without_git(), 1)] {
-        repo.write("src/deep/a.txt", "a");
-        repo.gsd("resume").says("No handoff");
-        assert!(!repo.path(".planning").exists());
-        repo.gsd("pause --blocking Wait");
-        repo.at("src/deep").gsd("pause -m 'from below'");
-        assert!(!repo.path("src/deep/.planning").exists());
-        assert_eq!(repo.at("src").resume().rows().len(), rows);
-    }
-    let repo = Sandbox::new();
-    repo.write("src/a.txt", "a");
-    repo.write("../.planning/STATE.md", "outside the work tree");
-    repo.at("src").add("uncommitted Work --file a.txt");
-    assert!(repo.read(HANDOFF).contains("- src/a.txt"));
+fn it_works_with_no_commit_and_from_a_subfolder() {
+    let report = pause_from_above_and_below(&Sandbox::initialised(""));
+    assert_eq!(report.ranks(), ["blocking", "uncommitted"]);
 }
 
 #[test]
-fn details_that_do_not_resolve_only_warn() {
-    let repo = Sandbox::new();
-    repo.gsd("add done Fix --commit deadbeef")
-        .says("warning: there is no commit `deadbeef`");
-    repo.gsd("add background Job --pid 4000000")
-        .says("warning: no process");
-    assert_eq!(repo.resume().rows().len(), 2);
+fn it_works_with_no_git_and_from_a_subfolder() {
+    let report = pause_from_above_and_below(&Sandbox::without_git());
+    assert_eq!(report.ranks(), ["blocking"]);
 }
 
 #[test]
 fn tokens_are_masked() {
     let repo = Sandbox::new();
     let token = format!("ghp_{}", "a1B2".repeat(9));
-    repo.gsd(&format!("pause -m 'use {token}' --next 'call with {token}' --decision 'postgres://app:hunter2@db/x' --deferred 'task-runner-for-the-risk-assessment-pipeline'")).says("[masked]");
-    let written: String = files_under(&repo.path(".planning"))
-        .iter()
-        .map(|file| std::fs::read_to_string(file).unwrap())
-        .collect();
-    assert!(!written.contains(&token) && !written.contains("hunter2"));
-    assert!(written.contains("task-runner-for-the-risk-assessment-pipeline"));
+    let url = "postgres://app:hunter2@db/x";
+    let harmless = "task-runner-for-the-risk-assessment-pipeline";
+    repo.gsd(&format!(
+        "pause -m 'use {token}' --next 'call with {token}' --decision {url} --deferred {harmless}"
+    ))
+    .prints("call with [masked]")
+    .complains("replaced by [masked]");
+    let written = texts_under(&repo.path(".planning")).concat();
+    assert_lacks(&written, &token);
+    assert_lacks(&written, "hunter2");
+    assert_holds(&written, harmless);
+}
+
+const ROUNDS: usize = 3;
+const DECISIONS_IN_A_ROUND: usize = 60;
+
+/// Paused with more decisions than the notes can hold, named "decision ROUND.NUMBER".
+fn with_too_much_prose() -> Sandbox {
+    let repo = Sandbox::new();
+    for round in 0..ROUNDS {
+        let mut input = String::from("goal: Ship\nopen_questions: [Why]\ndecisions:\n");
+        for number in 0..DECISIONS_IN_A_ROUND {
+            input += &format!("- decision {round}.{number}\n");
+        }
+        repo.run_with("gsd pause --from - --blocking Stay", input)
+            .exits(0);
+    }
+    repo
 }
 
 #[test]
-fn the_oldest_prose_moves_to_the_history_with_a_pointer() {
-    let repo = Sandbox::new();
-    for round in 0..3 {
-        let decisions: String = (0..60)
-            .map(|n| format!("- decision {round}.{n}\n"))
-            .collect();
-        repo.run_with(
-            "gsd pause --from - --blocking Stay",
-            format!("goal: Ship\nopen_questions: [Why]\ndecisions:\n{decisions}"),
-        )
-        .exits(0);
+fn long_notes_lose_their_oldest_entries() {
+    let report = with_too_much_prose().resume();
+    let notes = report.notes();
+    assert!((111..=120).contains(&notes.lines().count()), "{notes}");
+    for kept in ["Ship", "Why", "decision 2.0", "decision 2.59"] {
+        assert_holds(notes, kept);
     }
-    let notes = repo.resume().0["notes"].as_str().unwrap().to_owned();
-    assert!(
-        notes.lines().count() <= 120 && notes.lines().count() > 110,
-        "{notes}"
-    );
-    assert!(
-        ["Ship", "Why", "decision 2.0", "decision 2.59"]
-            .iter()
-            .all(|kept| notes.contains(kept))
-            && !notes.contains("decision 0.0")
-    );
-    let mut reachable = notes.clone();
-    let mut text = notes;
-    while let Some(file) = text
-        .split_once("Older notes are in `")
-        .map(|(_, rest)| rest.split('`').next().unwrap().to_owned())
-    {
-        text = repo.read(&file);
+    assert_lacks(notes, "decision 0.0");
+}
+
+#[test]
+fn pointers_lead_to_every_entry_that_left_the_notes() {
+    let repo = with_too_much_prose();
+    let mut text = repo.resume().notes().to_owned();
+    let mut reachable = text.clone();
+    while let Some((_, pointer)) = text.split_once("Older notes are in `") {
+        let (file, _) = pointer.split_once('`').unwrap();
+        text = repo.read(file);
         reachable += &text;
     }
-    assert!(
-        (0..60).all(|n| (0..3).all(|round| reachable.contains(&format!("decision {round}.{n}\n"))))
-    );
+    for round in 0..ROUNDS {
+        for number in 0..DECISIONS_IN_A_ROUND {
+            assert_holds(&reachable, &format!("decision {round}.{number}\n"));
+        }
+    }
 }
 
-#[test]
-fn dry_run_writes_nothing_and_commit_takes_only_the_handoff() {
+fn with_a_staged_file() -> Sandbox {
     let repo = Sandbox::new();
     repo.write("staged.txt", "x");
     repo.git("add staged.txt");
-    repo.gsd("pause --dry-run --next Step").says("item: Step");
-    assert!(
-        !repo.path(".planning").exists()
-            && !repo.path(".git/gsd").exists()
-            && repo.git("for-each-ref refs/gsd").is_empty()
-    );
+    repo
+}
+
+#[test]
+fn a_dry_run_writes_nothing() {
+    let repo = with_a_staged_file();
+    repo.gsd("pause --dry-run --next Step").prints("item: Step");
+    assert!(!repo.has(".planning"));
+    assert!(!repo.has(".git/gsd"));
+    assert_eq!(repo.git("for-each-ref refs/gsd"), "");
+}
+
+#[test]
+fn commit_takes_only_the_handoff_and_its_copy() {
+    let repo = with_a_staged_file();
     repo.gsd("pause --commit --next Step");
     let committed = repo.git("show --name-only --format=");
-    assert!(
-        committed.lines().count() == 2
-            && committed.lines().all(|path| path.starts_with(".planning/")),
-        "{committed}"
-    );
+    assert_eq!(committed.lines().count(), 2, "{committed}");
+    for path in committed.lines() {
+        assert!(path.starts_with(".planning/"), "{path}");
+    }
     assert_eq!(repo.git("status --porcelain"), "A  staged.txt");
-    repo.gsd("pause").says("--commit");
+}
+
+#[test]
+fn a_pause_with_no_commit_suggests_one() {
+    let repo = with_a_staged_file();
+    repo.gsd("pause --commit --next Step");
+    repo.gsd("pause").complains("pause with --commit");
 }
 
 #[test]
@@ -267,22 +225,6 @@ fn works_when_git_ignores_the_planning_folder() {
     let repo = Sandbox::new();
     repo.commit_file(".gitignore", ".planning/\n", "Ignore");
     repo.gsd("pause --blocking Wait --commit")
-        .says("git ignores");
+        .complains("git ignores");
     assert_eq!(repo.resume().ranks(), ["blocking"]);
-}
-
-#[test]
-fn a_misspelt_setting_warns_and_the_project_overlays_the_user() {
-    let repo = Sandbox::new();
-    repo.write(
-        "../home/config/config.toml",
-        "[drift]\nred_files = 0\nred_sesions = 3\n",
-    );
-    repo.gsd("pause")
-        .says("config.toml:3: unknown setting `drift.red_sesions`")
-        .says("`drift.red_sessions`");
-    repo.write("a.txt", "a");
-    assert_eq!(repo.resume().0["drift"]["red"], true);
-    repo.write(".planning/gsd.toml", "\u{feff}[Drift]\r\nred-files = 5\r\n");
-    assert_eq!(repo.resume().0["drift"]["red"], false);
 }

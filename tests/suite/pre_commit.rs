@@ -3,11 +3,28 @@
 use crate::support::*;
 
 const FILE: &str = ".planning/phases/01-a/01-01-SUMMARY.md";
-const GOOD: &str =
-    "---\nstatus: complete\n---\n# Summary\n\nAll of the work is described here, at some length.\n";
-const BAD: &str = "---\nstatus: complete\n---\n# Summary\n\nAll of the work is described here, at some length.\n\n[To be filled]\n";
+
+const GOOD: &str = "\
+---
+status: complete
+---
+# Summary
+
+All of the work is described here, at some length.
+";
+const BAD: &str = "\
+---
+status: complete
+---
+# Summary
+
+All of the work is described here, at some length.
+
+[To be filled]
+";
 const HOOK: &str = ".git/hooks/pre-commit";
 
+/// The hook is installed, after a commit of this SUMMARY.
 fn guarded(content: &str) -> Sandbox {
     let repo = Sandbox::new();
     repo.commit_file(FILE, content, "Summarise");
@@ -15,115 +32,178 @@ fn guarded(content: &str) -> Sandbox {
     repo
 }
 
+/// Git passes on whatever a hook prints as its own stderr.
 #[track_caller]
-fn is_refused(repo: &Sandbox, options: &str) {
+fn assert_commit_is_refused(repo: &Sandbox, options: &str) {
     repo.run(&format!("git commit -m x {options}"))
         .exits(1)
-        .says("unfilled-summary");
+        .complains("error[unfilled-summary]");
 }
 
 #[test]
-fn it_checks_the_index_being_committed() {
+fn an_edit_that_the_commit_stages_itself_is_checked() {
     let repo = guarded(GOOD);
     repo.write(FILE, BAD);
-    is_refused(&repo, "-a");
-    is_refused(&repo, FILE);
+    assert_commit_is_refused(&repo, "-a");
+    assert_commit_is_refused(&repo, FILE);
+}
+
+#[test]
+fn an_edit_that_is_not_staged_is_not_checked() {
+    let repo = guarded(GOOD);
+    repo.write(FILE, BAD);
     repo.git("commit --allow-empty -m 'The bad edit is not staged'");
+}
+
+fn with_a_bad_edit_only_in_the_index() -> Sandbox {
+    let repo = guarded(GOOD);
+    repo.write(FILE, BAD);
     repo.git("add -A");
     repo.write(FILE, GOOD);
-    is_refused(&repo, "");
+    repo
+}
+
+#[test]
+fn the_index_is_checked_and_not_the_file_on_disk() {
+    assert_commit_is_refused(&with_a_bad_edit_only_in_the_index(), "");
+}
+
+#[test]
+fn a_staged_edit_that_the_commit_leaves_out_is_not_checked() {
+    let repo = with_a_bad_edit_only_in_the_index();
     repo.write("app.txt", "edited");
     repo.run("git commit -q -m 'Only another file' app.txt")
         .printed_nothing();
 }
 
 #[test]
-fn a_first_commit_a_linked_worktree_and_a_nested_project() {
-    let first = Sandbox::initialised("");
-    first.gsd("install git");
-    first.write(&format!("apps/web/{FILE}"), BAD);
-    first.git("add -A");
-    is_refused(&first, "");
+fn a_first_commit_of_a_nested_project_is_checked() {
+    let repo = Sandbox::initialised("");
+    repo.gsd("install git");
+    repo.write(&format!("apps/web/{FILE}"), BAD);
+    repo.git("add -A");
+    assert_commit_is_refused(&repo, "");
+}
+
+#[test]
+fn a_commit_in_a_linked_worktree_is_checked() {
     let repo = guarded(GOOD);
     repo.git("worktree add -q ../linked");
     let linked = repo.at("../linked");
     linked.write(FILE, BAD);
-    is_refused(&linked, "-a");
-    is_refused(&linked.at(".planning"), "phases");
+    assert_commit_is_refused(&linked, "-a");
+    assert_commit_is_refused(&linked.at(".planning"), "phases");
 }
 
 #[test]
-fn old_debt_blocks_nobody() {
+fn an_old_slot_does_not_block_an_edit_elsewhere_in_the_file() {
     let repo = guarded(BAD);
     repo.replace(FILE, "# Summary", "# Summary\n\nA new paragraph.");
     repo.commit("Edit elsewhere");
+}
+
+#[test]
+fn an_old_slot_does_not_block_a_move() {
+    let repo = guarded(BAD);
     repo.git("mv .planning/phases/01-a .planning/phases/01-renamed");
     repo.commit("Move");
-    for merge in ["--no-ff --no-commit", "--squash"] {
-        repo.git("switch -qC side");
-        repo.write(&format!(".planning/quick/{}/SUMMARY.md", merge.len()), BAD);
+}
+
+#[test]
+fn an_old_slot_does_not_block_a_merge() {
+    for options in ["--no-ff --no-commit", "--squash"] {
+        let repo = guarded(BAD);
+        repo.git("switch -qc side");
+        repo.write(".planning/quick/1/SUMMARY.md", BAD);
         repo.git("add -A");
         repo.git("commit -q --no-verify -m Debt");
         repo.git("switch -q main");
-        repo.git(&format!("merge -q {merge} side"));
+        repo.git(&format!("merge -q {options} side"));
         repo.commit("Merge");
     }
-    repo.write(
-        ".planning/phases/01-renamed/01-01-SUMMARY.md",
-        format!("{BAD}\n[To be filled]\n"),
-    );
-    is_refused(&repo, "-a");
+}
+
+#[test]
+fn a_second_slot_like_an_old_one_is_new() {
+    let repo = guarded(BAD);
+    repo.write(FILE, format!("{BAD}\n[To be filled]\n"));
+    assert_commit_is_refused(&repo, "-a");
 }
 
 #[test]
 fn adding_the_claim_to_an_old_slot_is_new() {
     let repo = guarded(&BAD.replace("complete", "halted"));
     repo.write(FILE, BAD);
-    is_refused(&repo, "-a");
+    assert_commit_is_refused(&repo, "-a");
+}
+
+/// `script` is a hook that fails when there is a file named `refuse`.
+#[cfg(unix)]
+#[track_caller]
+fn assert_keeps_running_and_comes_back(script: &str) {
+    let repo = Sandbox::new();
+    repo.script(HOOK, script);
+    repo.gsd("install git");
+    repo.gsd("install git").prints("Nothing to change");
+    repo.commit_file(FILE, GOOD, "Passes both");
+    repo.write(FILE, BAD);
+    assert_commit_is_refused(&repo, "-a");
+    repo.write("refuse", "");
+    repo.run("git commit --allow-empty -m x").exits(1);
+
+    repo.gsd("uninstall git");
+    assert_eq!(repo.read(HOOK), script);
+    assert!(!repo.has(&format!("{HOOK}.before-gsd")));
+    repo.run("git commit --allow-empty -m x").exits(1);
 }
 
 #[cfg(unix)]
 #[test]
-fn an_existing_hook_in_any_language_keeps_running_and_comes_back() {
-    for script in [
+fn an_existing_shell_hook_keeps_running_and_comes_back() {
+    assert_keeps_running_and_comes_back(
         "#!/usr/bin/env bash\nset -eu\n[[ $0 == */pre-commit && ! -e refuse ]]\nexit\n",
-        "#!/usr/bin/env perl\nexit(-e 'refuse' ? 1 : 0);\n",
-    ] {
-        let repo = Sandbox::new();
-        repo.script(HOOK, script);
-        repo.gsd("install git");
-        repo.gsd("install git").says("Nothing to change");
-        repo.commit_file(FILE, GOOD, "Passes both");
-        repo.write(FILE, BAD);
-        is_refused(&repo, "-a");
-        repo.write("refuse", "");
-        repo.run("git commit --allow-empty -m x").exits(1);
-        repo.gsd("uninstall git");
-        assert!(repo.read(HOOK) == script && !repo.path(&format!("{HOOK}.before-gsd")).exists());
-        repo.run("git commit --allow-empty -m x").exits(1);
-    }
+    );
 }
 
 #[cfg(unix)]
 #[test]
-fn hooks_path_is_honoured_and_a_missing_gsd_lets_the_commit_through() {
+fn an_existing_hook_in_another_language_keeps_running_and_comes_back() {
+    assert_keeps_running_and_comes_back("#!/usr/bin/env perl\nexit(-e 'refuse' ? 1 : 0);\n");
+}
+
+/// The hook is in a folder of the project, and a bad SUMMARY is staged.
+#[cfg(unix)]
+fn with_a_shared_hook() -> Sandbox {
     let repo = Sandbox::new();
     repo.git("config core.hooksPath tools/hooks");
     repo.gsd("install git")
-        .says("created tools/hooks/pre-commit");
-    assert!(!repo.read("tools/hooks/pre-commit").contains(GSD));
+        .prints("created tools/hooks/pre-commit");
     repo.write(FILE, BAD);
     repo.git("add -A");
-    is_refused(&repo, "");
+    repo
+}
+
+#[cfg(unix)]
+#[test]
+fn hooks_path_is_honoured() {
+    let repo = with_a_shared_hook();
+    assert_lacks(&repo.read("tools/hooks/pre-commit"), GSD);
+    assert_commit_is_refused(&repo, "");
+    repo.gsd("uninstall git");
+    assert!(!repo.has("tools/hooks/pre-commit"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_missing_gsd_lets_the_commit_through() {
+    let repo = with_a_shared_hook();
     repo.script(
         "../home/bin/gsd",
         "#!/bin/sh\necho another program\nexit 1\n",
     );
     repo.run("git commit -m x")
         .exits(0)
-        .says("gsd was not found");
-    repo.gsd("uninstall git");
-    assert!(!repo.path("tools/hooks/pre-commit").exists());
+        .complains("gsd was not found");
 }
 
 #[test]
@@ -135,11 +215,15 @@ fn where_a_manager_owns_the_hook_its_lines_are_printed() {
         let repo = Sandbox::new();
         repo.write(HOOK, script);
         repo.gsd("install git")
-            .says(file)
-            .says("gsd check --staged");
+            .prints(file)
+            .prints("gsd check --staged");
         assert_eq!(repo.read(HOOK), script);
     }
+}
+
+#[test]
+fn husky_is_known_by_its_hooks_path() {
     let repo = Sandbox::new();
     repo.git("config core.hooksPath .husky/_");
-    repo.gsd("install git").says(".husky/pre-commit");
+    repo.gsd("install git").prints(".husky/pre-commit");
 }

@@ -1,6 +1,9 @@
 //! Kinds of sentence, each under a heading, in a SUMMARY that claims completion.
 
 use crate::support::*;
+use serde_json::{Value, json};
+
+const TOP: &str = "---\nplan: 01\nstatus: complete\n---\n# Summary\n";
 
 const ERRORS: &[(&str, &str)] = &[
     ("Results", "[To be filled in Task 2 — human checkpoint]"),
@@ -117,6 +120,7 @@ const ERRORS: &[(&str, &str)] = &[
         "- Task 3 (checkpoint:human-verify): try the installer",
     ),
 ];
+
 const WARNINGS: &[(&str, &str)] = &[
     (
         "Task Commits",
@@ -135,6 +139,7 @@ const WARNINGS: &[(&str, &str)] = &[
     ("Performance", "- **Duration:** [time]"),
     ("Performance", "- **Started:** 2026-03-04T10:xx:00Z"),
 ];
+
 const NOTHING: &[(&str, &str)] = &[
     (
         "Known Stubs",
@@ -247,42 +252,50 @@ const NOTHING: &[(&str, &str)] = &[
 ];
 
 #[test]
-fn each_kind_gets_its_severity_on_its_own_line() {
+fn open_work_is_an_error_on_its_own_line() {
+    assert_each_gets(ERRORS, Some("error"));
+}
+
+#[test]
+fn unfilled_bookkeeping_is_a_warning_on_its_own_line() {
+    assert_each_gets(WARNINGS, Some("warning"));
+}
+
+#[test]
+fn harmless_sentences_give_no_finding() {
+    assert_each_gets(NOTHING, None);
+}
+
+/// Each case is a file of its own, and must get one finding of this severity on its last line.
+#[track_caller]
+fn assert_each_gets(cases: &[(&str, &str)], severity: Option<&str>) {
     let repo = Sandbox::without_git();
-    let cases: Vec<_> = [("error", ERRORS), ("warning", WARNINGS), ("", NOTHING)]
-        .into_iter()
-        .flat_map(|(severity, cases)| cases.iter().map(move |case| (severity, case)))
-        .collect();
-    for (number, (_, (heading, text))) in cases.iter().enumerate() {
-        repo.write(
-            &format!(".planning/{number}-SUMMARY.md"),
-            format!("---\nplan: 01\nstatus: complete\n---\n# Summary\n\n## {heading}\n\n{text}\n"),
-        );
+    let path = |number: usize| format!(".planning/{number}-SUMMARY.md");
+    for (number, (heading, text)) in cases.iter().enumerate() {
+        repo.write(&path(number), format!("{TOP}\n## {heading}\n\n{text}\n"));
     }
-    let findings = repo.run("gsd check --format json").json()["findings"]
-        .as_array()
-        .unwrap()
-        .clone();
-    let wrong = cases
-        .iter()
-        .enumerate()
-        .filter(|(number, (severity, (_, text)))| {
-            let own = findings
-                .iter()
-                .filter(|finding| finding["path"] == format!(".planning/{number}-SUMMARY.md"));
-            let found: Vec<_> = own
-                .map(|finding| {
-                    (
-                        finding["severity"].as_str().unwrap(),
-                        finding["line"].as_u64().unwrap(),
-                    )
-                })
-                .collect();
-            found
-                != Vec::from_iter(
-                    (!severity.is_empty()).then_some((*severity, 8 + text.lines().count() as u64)),
-                )
-        });
-    let wrong: Vec<_> = wrong.map(|(_, case)| format!("{case:?}")).collect();
+    let result = repo.run("gsd check --format json").json();
+
+    let mut wrong = Vec::new();
+    for (number, case) in cases.iter().enumerate() {
+        let last_line = repo.read(&path(number)).lines().count();
+        let wanted = match severity {
+            Some(severity) => json!([{"severity": severity, "line": last_line}]),
+            None => json!([]),
+        };
+        let found = findings_in(&result, &path(number));
+        if found != wanted {
+            wrong.push(format!("{case:?} gave {found}"));
+        }
+    }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn findings_in(result: &Value, path: &str) -> Value {
+    let findings = result["findings"].as_array().unwrap();
+    findings
+        .iter()
+        .filter(|finding| finding["path"] == path)
+        .map(|finding| json!({"severity": finding["severity"], "line": finding["line"]}))
+        .collect()
 }

@@ -3,10 +3,14 @@
 use crate::support::*;
 use rexpect::session::{PtySession, spawn_command};
 
+const PATIENCE_MILLISECONDS: u64 = 30_000;
+const CONTROL_C: &str = "\x03";
+const SHOW_CURSOR: &str = "\x1b[?25h";
+
 fn on_terminal(repo: &Sandbox, line: &str) -> PtySession {
     let mut command = repo.command(GSD);
     command.args(line.split(' ')).env("TERM", "xterm");
-    spawn_command(command, Some(30_000)).unwrap()
+    spawn_command(command, Some(PATIENCE_MILLISECONDS)).unwrap()
 }
 
 fn answer(terminal: &mut PtySession, question: &str, keys: &str) {
@@ -40,10 +44,10 @@ fn the_interview_starts_with_the_open_items() {
     terminal.exp_string("Paused: 3 open items").unwrap();
     terminal.exp_eof().unwrap();
     let report = repo.resume();
-    assert_eq!(report.0["session_note"], "Nearly there");
-    report.shows("Old step", "done", "");
-    report.shows("Sign it", "blocking", "human");
-    report.shows("The edit", "uncommitted", "1 file");
+    assert_eq!(report["session_note"], "Nearly there");
+    report.shows("Old step", "done", "Done");
+    report.shows("Sign it", "blocking", "PENDING (human)");
+    report.shows("The edit", "uncommitted", "Needs commit (1 file)");
 }
 
 #[test]
@@ -52,23 +56,24 @@ fn an_interrupted_interview_writes_nothing_and_gives_the_cursor_back() {
     repo.gsd("pause --next Step");
     let before = repo.read(HANDOFF);
     let mut terminal = on_terminal(&repo, "pause");
-    answer(&mut terminal, "Step", "\x03");
-    assert!(terminal.exp_eof().unwrap().contains("\x1b[?25h"));
+    answer(&mut terminal, "Step", CONTROL_C);
+    assert!(terminal.exp_eof().unwrap().contains(SHOW_CURSOR));
     assert_eq!(repo.read(HANDOFF), before);
 }
 
 #[test]
 fn verify_asks_about_a_strangers_command() {
     let repo = Sandbox::new();
-    repo.write(
-        HANDOFF,
-        "in_flight:\n- {status: done, item: Theirs, verify: touch ran}\n",
-    );
-    for (key, runs) in [("n", false), ("y", true)] {
+    let handoff = "in_flight:\n- {status: done, item: Theirs, verify: touch ran}\n";
+    repo.write(HANDOFF, handoff);
+    let verify_and_press = |key| {
         let mut terminal = on_terminal(&repo, "verify");
         terminal.exp_string("touch ran").unwrap();
         answer(&mut terminal, "Allow it", key);
         terminal.exp_eof().unwrap();
-        assert_eq!(repo.path("ran").exists(), runs);
-    }
+    };
+    verify_and_press("n");
+    assert!(!repo.has("ran"));
+    verify_and_press("y");
+    assert!(repo.has("ran"));
 }

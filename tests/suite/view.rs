@@ -1,108 +1,155 @@
+//! `gsd view`: its pages, and the server for them.
+
 use crate::support::*;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Stdio;
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
 
 const MARKUP: &str = "<script>alert(1)</script><img src=x onerror=alert(2)>";
 
-#[test]
-fn pages_are_linked_self_contained_and_keep_markup_as_text() {
+const LINKS: &str =
+    "[a](javascript:alert(3)) [b](JaVaScRiPt:x) ![c](https://example.com/c.png) <javascript:d>";
+
+/// Two pauses with markup wherever a user's text can go, and their pages in `../site`.
+fn with_pages_full_of_markup() -> Sandbox {
     let repo = Sandbox::example();
     if cfg!(unix) {
         repo.write("<img src=x>.txt", "x");
     }
-    let prose = format!(
-        "Text {MARKUP} [a](javascript:alert(3)) [b](JaVaScRiPt:x) ![c](https://example.com/c.png) <javascript:d> **bold**"
-    );
+    let prose = format!("Text {MARKUP} {LINKS} **bold**");
     repo.gsd(&format!(
         "pause -m '{MARKUP}' --blocking '{MARKUP}' --decision '{prose}' --goal '{MARKUP}'"
     ));
-    repo.gsd(&format!(
-        "drop {} --why '{MARKUP}'",
-        repo.resume().id("alert")
-    ));
+    let id = repo.resume().id("alert");
+    repo.gsd(&format!("drop {id} --why '{MARKUP}'"));
+    let odd_item = r#"{status: '"><script>', item: Odd}"#;
     repo.replace(
         HANDOFF,
         "in_flight:",
-        "in_flight:\n  - {status: '\"><script>', item: Odd}",
+        &format!("in_flight:\n  - {odd_item}"),
     );
     repo.gsd("pause");
     repo.gsd("view --out ../site");
-    let pages = files_under(&repo.path("../site"));
+    repo
+}
+
+#[test]
+fn every_page_keeps_markup_as_text() {
+    let repo = with_pages_full_of_markup();
+    let pages = texts_under(&repo.path("../site"));
     assert_eq!(pages.len(), 4);
-    for page in pages
-        .iter()
-        .map(|page| std::fs::read_to_string(page).unwrap())
-    {
-        assert!(
-            page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<img"),
-            "{page}"
-        );
-        let links = page
-            .split("href=\"")
-            .skip(1)
-            .map(|rest| rest.split('"').next().unwrap());
-        links.for_each(|link| assert!(repo.path(&format!("../site/{link}")).is_file(), "{link}"));
+    for page in pages {
+        assert_holds(&page, "&lt;script&gt;");
+        assert_lacks(&page, "<script");
+        assert_lacks(&page, "<img");
     }
-    assert!(
-        ["134-01-SUMMARY.md:24", "<strong>bold</strong>"]
-            .iter()
-            .all(|text| repo.read("../site/index.html").contains(text))
-    );
+}
+
+#[test]
+fn every_link_leads_to_another_page() {
+    let repo = with_pages_full_of_markup();
+    let pages = texts_under(&repo.path("../site")).concat();
+    assert_holds(&pages, "href=\"");
+    for rest in pages.split("href=\"").skip(1) {
+        let (link, _) = rest.split_once('"').unwrap();
+        assert!(repo.path(&format!("../site/{link}")).is_file(), "{link}");
+    }
+}
+
+#[test]
+fn the_first_page_shows_evidence_and_renders_the_notes() {
+    let index = with_pages_full_of_markup().read("../site/index.html");
+    assert_holds(&index, "134-01-SUMMARY.md:24");
+    assert_holds(&index, "<strong>bold</strong>");
+}
+
+#[test]
+fn by_default_the_pages_stay_out_of_the_work_tree() {
+    let repo = with_pages_full_of_markup();
     let before = repo.git("status --porcelain");
-    repo.gsd("view").says("index.html");
+    repo.gsd("view").prints("index.html");
     assert_eq!(repo.git("status --porcelain"), before);
+}
+
+/// `gsd view --serve`, which runs until this is dropped.
+struct Server {
+    process: Child,
+    address: String,
+    /// The unguessable start of every path, with its closing slash.
+    token: String,
+}
+
+impl Server {
+    fn start(repo: &Sandbox) -> Self {
+        let mut process = repo
+            .command(GSD)
+            .args(["view", "--serve"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut url = String::new();
+        let mut stdout = BufReader::new(process.stdout.take().unwrap());
+        stdout.read_line(&mut url).unwrap();
+        let url = url.trim_end().trim_start_matches("http://");
+        let (address, token) = url.split_once('/').unwrap();
+        Self {
+            process,
+            address: address.to_owned(),
+            token: token.to_owned(),
+        }
+    }
+
+    fn ask(&self, request: &str) -> String {
+        let mut socket = TcpStream::connect(&self.address).unwrap();
+        write!(socket, "{request} HTTP/1.0\r\n\r\n").unwrap();
+        let mut answer = String::new();
+        socket.read_to_string(&mut answer).unwrap();
+        answer
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_server_listens_on_loopback_under_a_long_token() {
+    let repo = Sandbox::example();
+    let server = Server::start(&repo);
+    assert!(server.address.starts_with("127.0.0.1:"));
+    assert!(server.token.len() > 20, "{}", server.token);
+}
+
+#[test]
+fn the_server_gives_pages_that_are_up_to_date() {
+    let repo = Sandbox::example();
+    let server = Server::start(&repo);
+    repo.add("next 'Added while serving'");
+    for page in ["", "timeline.html"] {
+        let answer = server.ask(&format!("GET /{}{page}", server.token));
+        assert_holds(&answer, "200 OK");
+        assert_holds(&answer, "Added while serving");
+    }
 }
 
 #[test]
 fn the_server_gives_nothing_but_its_pages() {
     let repo = Sandbox::example();
-    let mut server = repo
-        .command(GSD)
-        .args(["view", "--serve"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let url = BufReader::new(server.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
-    let (address, token) = url.trim_start_matches("http://").split_once('/').unwrap();
-    let ask = |request: String| {
-        let (mut socket, mut answer) = (
-            std::net::TcpStream::connect(address).unwrap(),
-            String::new(),
-        );
-        write!(socket, "{request} HTTP/1.0\r\n\r\n").unwrap();
-        socket.read_to_string(&mut answer).unwrap();
-        answer
-    };
-    repo.add("next 'Added while serving'");
-    let pages = [
-        ask(format!("GET /{token}")),
-        ask(format!("GET /{token}timeline.html")),
-    ];
-    let others = [
-        "GET /".into(),
-        "GET /wrong/index.html".into(),
-        format!("GET /{token}../app.txt"),
-        format!("GET /{token}base.html"),
-        format!("POST /{token}"),
-    ]
-    .map(ask);
-    server.kill().unwrap();
-    server.wait().unwrap();
-    assert!(address.starts_with("127.0.0.1:") && token.len() > 20);
-    assert!(
-        pages
-            .iter()
-            .all(|page| page.contains("200 OK") && page.contains("Added while serving"))
-    );
-    assert!(
-        others
-            .iter()
-            .all(|answer| answer.contains("404") && !answer.contains("VALID")),
-        "{others:?}"
-    );
+    let server = Server::start(&repo);
+    let token = &server.token;
+    for request in [
+        "GET /",
+        "GET /wrong/index.html",
+        &format!("GET /{token}../app.txt"),
+        &format!("GET /{token}base.html"),
+        &format!("POST /{token}"),
+    ] {
+        let answer = server.ask(request);
+        assert_holds(&answer, "404 Not Found");
+        assert_lacks(&answer, "VALID");
+    }
 }

@@ -1,0 +1,232 @@
+//! Times `gsd` beside a yardstick in the same run: `cargo bench --bench speed [-- WORD]`.
+//!
+//! A word picks the rows whose name holds it. It needs GNU time, for peak memory, and the outside
+//! data, for real SUMMARY files. The example's row needs `npm install --prefix tests/agents`.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod race;
+
+use race::{PAYLOAD, Race, Yardstick};
+use serde_json::json;
+use std::fs;
+use std::time::Duration;
+use support::{HANDOFF, Sandbox, files_under, shared, source};
+
+const PLANS_IN_A_PHASE: usize = 5;
+const FILES_IN_A_FOLDER: usize = 50;
+const SESSION: &str = "a";
+
+const GIT_STATUS: Yardstick = Yardstick {
+    name: "git status",
+    line: "git status",
+};
+const EMPTY_PROGRAM: Yardstick = Yardstick {
+    name: "true",
+    line: "true",
+};
+const GREP: Yardstick = Yardstick {
+    name: "grep -rliE",
+    line: "grep -rliE --include=*SUMMARY.md 'to be filled|placeholder|TBD|pending' .planning",
+};
+
+struct Bench {
+    summaries: Vec<Vec<u8>>,
+    filter: String,
+}
+
+fn main() {
+    // Cargo adds `--bench`.
+    let filter = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"));
+    let bench = Bench {
+        summaries: real_summaries(),
+        filter: filter.unwrap_or_default(),
+    };
+    race::print_header();
+    bench.resume();
+    bench.resume_with_history();
+    bench.resume_the_example();
+    bench.check();
+    bench.hook();
+    bench.status_line();
+}
+
+fn real_summaries() -> Vec<Vec<u8>> {
+    let mut summaries = Vec::new();
+    for folder in ["corpus/trees", "corpus/summaries"] {
+        for file in files_under(&shared(folder)) {
+            if file.to_string_lossy().ends_with("-SUMMARY.md") {
+                summaries.push(fs::read(file).expect("a SUMMARY"));
+            }
+        }
+    }
+    fastrand::Rng::with_seed(1).shuffle(&mut summaries);
+    let count = summaries.len();
+    let average = summaries.concat().len() / count;
+    eprintln!("{count} different SUMMARY files of {average} bytes on average");
+    summaries
+}
+
+/// Files as new as the index would be read again by every `git status`.
+fn let_files_age() {
+    std::thread::sleep(Duration::from_millis(1_100));
+}
+
+impl Bench {
+    fn wants(&self, name: &str) -> bool {
+        name.contains(&self.filter)
+    }
+
+    /// A paused project whose one milestone holds all the SUMMARY files.
+    fn project(&self, files: usize, summaries: usize) -> Sandbox {
+        let repo = Sandbox::new();
+        let plans_and_summaries = 2 * summaries;
+        for number in 0..files - plans_and_summaries {
+            let path = format!("src/{}/{number}.txt", number / FILES_IN_A_FOLDER);
+            repo.write(&path, format!("file {number}\n"));
+        }
+        for (number, summary) in self.summaries.iter().cycle().take(summaries).enumerate() {
+            let phase = number / PLANS_IN_A_PHASE + 1;
+            let plan = number % PLANS_IN_A_PHASE + 1;
+            let stem = format!(".planning/phases/{phase:02}-work/{phase:02}-{plan:02}");
+            repo.write(&format!("{stem}-PLAN.md"), "<objective>Work</objective>\n");
+            repo.write(&format!("{stem}-SUMMARY.md"), summary);
+        }
+        let last_phase = summaries / PLANS_IN_A_PHASE;
+        repo.state(&last_phase.to_string(), "Status: Executing");
+        let_files_age();
+        repo.commit("Work");
+        repo.write("app.txt", "edited");
+        repo.add("done Fix --commit HEAD");
+        repo.gsd("pause --blocking Wait --next Step --deferred Later");
+        repo
+    }
+
+    /// A project with the automatic handoff on, and the payload of a tool call beside it.
+    fn project_in_a_session(&self) -> Sandbox {
+        let repo = self.project(1_000, 50);
+        repo.write_user_settings("[auto]\nthreshold = '75%'\n");
+        let payload = json!({
+            "session_id": SESSION,
+            "cwd": repo.root,
+            "transcript_path": repo.transcript(SESSION),
+            "tool_name": "Bash",
+            "tool_use_id": "t",
+        });
+        repo.write(PAYLOAD, payload.to_string());
+        repo
+    }
+
+    fn resume(&self) {
+        for (files, summaries) in [(1_000, 50), (20_000, 1_000), (200_000, 10_000)] {
+            let name = format!("`resume`, {files} files and {summaries} SUMMARYs");
+            if self.wants(&name) {
+                let repo = self.project(files, summaries);
+                Race::new(&repo, "gsd resume", GIT_STATUS).print_row(&name);
+            }
+        }
+    }
+
+    fn resume_with_history(&self) {
+        let name = "`resume`, 1000 files, 50 SUMMARYs, 1000 earlier handoffs";
+        if !self.wants(name) {
+            return;
+        }
+        let repo = self.project(1_000, 50);
+        let handoff = repo.read(HANDOFF);
+        for number in 0..1_000 {
+            repo.write(&format!(".planning/handoffs/2025{number:04}.md"), &handoff);
+        }
+        let_files_age();
+        repo.gsd("pause --commit");
+        Race::new(&repo, "gsd resume", GIT_STATUS).print_row(name);
+    }
+
+    fn resume_the_example(&self) {
+        let name = "`resume`, the example";
+        if !self.wants(name) {
+            return;
+        }
+        let tools = source("tests/agents/node_modules/.bin/gsd-tools");
+        assert!(tools.exists(), "run `npm install --prefix tests/agents`");
+        let upstream = Yardstick {
+            name: "gsd-tools init resume",
+            line: &format!("node '{}' init resume", tools.display()),
+        };
+        let repo = Sandbox::without_git();
+        repo.gsd("demo .");
+        repo.run(upstream.line).exits(0);
+        Race::new(&repo, "gsd resume", upstream).print_row(name);
+    }
+
+    fn check(&self) {
+        for summaries in [1_000, 10_000] {
+            let name = format!("`check`, {summaries} SUMMARYs");
+            if self.wants(&name) {
+                let repo = self.project(2 * summaries, summaries);
+                Race::new(&repo, "gsd check", GREP).print_row(&name);
+            }
+        }
+    }
+
+    fn hook(&self) {
+        for megabytes in [50, 500] {
+            let name = format!("`hook pre-tool-use`, {megabytes} MB transcript");
+            if self.wants(&name) {
+                let repo = self.project_in_a_session();
+                fill_transcript(&repo, megabytes * 1_000_000);
+                Race::new(&repo, "gsd hook pre-tool-use", EMPTY_PROGRAM)
+                    .before_each(forget_calls)
+                    .print_row(&name);
+            }
+        }
+    }
+
+    fn status_line(&self) {
+        if !self.wants("`statusline`") {
+            return;
+        }
+        let repo = self.project_in_a_session();
+        Race::new(&repo, "gsd statusline", EMPTY_PROGRAM).print_row("`statusline`");
+        Race::new(&repo, "gsd statusline", GIT_STATUS)
+            .before_each(empty_the_cache)
+            .print_row("`statusline`, cold");
+    }
+}
+
+fn fill_transcript(repo: &Sandbox, bytes: u64) {
+    let bookkeeping = json!({"type": "api-request", "body": "x".repeat(40_000)});
+    let output = "word ".repeat(1_000);
+    let block = json!({"type": "tool_result", "tool_use_id": "t", "content": output});
+    let result = json!({"type": "user", "message": {"content": [block]}});
+    for turn in 0.. {
+        let message = json!({"id": format!("m{turn}"), "usage": {"input_tokens": 90_000}});
+        let reply = json!({"type": "assistant", "message": message});
+        repo.append_to_transcript(SESSION, &[bookkeeping.clone(), reply, result.clone()]);
+        let transcript = repo.transcript(SESSION).metadata().expect("a transcript");
+        if transcript.len() >= bytes {
+            return;
+        }
+    }
+}
+
+/// Each real call has a new id, and so has its reservation written.
+fn forget_calls(repo: &Sandbox) {
+    let sessions = ".git/gsd/sessions";
+    if !repo.has(sessions) {
+        return;
+    }
+    for file in repo.files_in(sessions) {
+        fs::write(file, "{}").expect("a session");
+    }
+}
+
+fn empty_the_cache(repo: &Sandbox) {
+    let cache = ".git/gsd/statusline.json";
+    if repo.has(cache) {
+        repo.remove(cache);
+    }
+}

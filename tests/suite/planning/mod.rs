@@ -1,0 +1,5 @@
+//! Rows found in the planning tree, with no pause.
+
+mod backlog;
+mod plans;
+mod position;
