@@ -112,7 +112,7 @@ impl Tree {
         }
     }
 
-    /// Every plan is summarised with nothing left open. With no folder, the roadmap's word is taken.
+    /// Every plan is summarised with nothing left open. With no folder, the roadmap decides.
     pub fn is_finished(&self, id: &PhaseId) -> bool {
         if let Some(phase) = self.phase(id) {
             return phase.is_finished();

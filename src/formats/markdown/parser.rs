@@ -101,7 +101,7 @@ impl Batch {
         self.lines.len() > BATCH_LINES
     }
 
-    /// A run of equal lines is parsed as one, which spares the parser half of a typical file.
+    /// A run of equal lines is parsed as one, since they all have the same role.
     fn add(&mut self, line: &str) {
         if let Some(last) = self.lines.last_mut()
             && self.copy[last.start..].strip_suffix('\n') == Some(line)
