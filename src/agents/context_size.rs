@@ -1,28 +1,36 @@
 //! How full the context is, from the end of the transcript. This runs before every tool call.
+//!
+//! Each reply of the model counts the whole context. Tool output that came later is estimated:
+//!
+//! ```text
+//! reply 1   counts 90,000     reading back stops here
+//! output                      reply 2 has counted it
+//! reply 2   counts 95,000     measured
+//! output    6,000 bytes       unmeasured: 2,000
+//! ```
 
 use super::Payload;
-use super::transcript::is_bookkeeping;
-use serde::Deserialize;
-use serde_json::Value;
+use super::content::BYTES_PER_TOKEN;
+use super::rows_from_end::RowsFromEnd;
+use super::transcript::{RowReaders, RowSize};
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::mem;
 use std::path::Path;
 
-const WINDOW_BYTES: usize = 16 << 10;
-/// Enough of a row to tell its type.
-const OPENING_BYTES: usize = 32;
 const MAX_READ_BYTES: u64 = 8 << 20;
-/// Low, because code and logs pack fewer characters into a token than prose does.
-const BYTES_PER_TOKEN: u64 = 3;
-const IMAGE_TOKENS: u64 = 1_600;
-/// Claude Code reads no more than this in one call.
-const MAX_READ_TOKENS: u64 = 25_000;
+/// The last reply, and the one before it.
+const REPLIES_READ: usize = 2;
+
+// What a call is expected to add, in tokens.
+const MAX_FILE_READ_TOKENS: u64 = 25_000;
+const TOKENS_PER_LINE: u64 = 40;
+const FILE_EDIT_TOKENS: u64 = 100;
 const OTHER_CALL_TOKENS: u64 = 2_500;
 
 #[derive(Default)]
-pub(crate) struct Size {
-    /// What the last reply's usage says.
+pub(crate) struct ContextSize {
+    /// What the last reply counted.
     pub measured: u64,
     /// An estimate for the tool output that came after it.
     pub unmeasured: u64,
@@ -31,206 +39,166 @@ pub(crate) struct Size {
     /// The calls whose results were seen.
     pub answered: Vec<String>,
     pub window: Option<u64>,
-    /// Output seen since the last row of a reply. It is unmeasured if an earlier row belongs to the last reply.
-    in_between: u64,
 }
 
-/// Only these fields are built; the rest of a row is skipped over.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Row {
-    r#type: String,
-    subtype: String,
-    is_sidechain: bool,
-    is_api_error_message: bool,
-    message: Value,
-    /// Codex.
-    payload: Value,
-    /// Gemini CLI.
-    tokens: Value,
-    timestamp: Value,
-}
-
-fn tokens_in(content: &Value) -> u64 {
-    match content {
-        Value::String(text) => text.len() as u64 / BYTES_PER_TOKEN,
-        Value::Array(blocks) => blocks.iter().map(tokens_in).sum(),
-        block if block["type"] == "image" => IMAGE_TOKENS,
-        Value::Object(block) => ["text", "content"]
-            .iter()
-            .filter_map(|key| block.get(*key))
-            .map(tokens_in)
-            .sum(),
-        _ => 0,
+impl ContextSize {
+    pub fn last_reply(&self) -> &str {
+        self.replies.first().map_or("", String::as_str)
     }
 }
 
-/// What a call that is about to run may add.
-pub(crate) fn expected_output(payload: &Payload) -> u64 {
-    let Some(file) = payload.text("/tool_input/file_path") else {
-        return OTHER_CALL_TOKENS;
-    };
-    if !matches!(payload.text("/tool_name"), Some("Read" | "read_file")) {
-        return 100;
+/// `None` when it cannot be told: before the first reply, right after a compaction, and for a
+/// transcript that is unreadable or of unknown form.
+pub(crate) fn measure(payload: &Payload) -> Option<ContextSize> {
+    match payload.reported_tokens() {
+        // The mod reports 0 before the first reply.
+        Some(0) => None,
+        Some(tokens) => Some(ContextSize {
+            measured: tokens,
+            window: payload.reported_window(),
+            // It names no reply.
+            replies: vec![String::new()],
+            ..ContextSize::default()
+        }),
+        None => File::open(payload.transcript()?)
+            .and_then(read_back)
+            .unwrap_or(None),
     }
-    let by_size = payload
-        .cwd()
-        .unwrap_or_default()
-        .join(file)
-        .metadata()
-        .map_or(0, |metadata| metadata.len() / BYTES_PER_TOKEN);
-    by_size.min(MAX_READ_TOKENS).min(
-        payload
-            .number("/tool_input/limit")
-            .map_or(u64::MAX, |lines| lines.saturating_mul(40)),
-    )
 }
 
-/// `None` before the first reply, right after a compaction, and for a transcript of unknown form.
-/// Reads back over the last reply, to the end of the one before it.
-pub(crate) fn measure(path: &Path) -> Option<Size> {
-    let mut file = File::open(path).ok()?;
-    let end = file.metadata().ok()?.len();
-    let (mut size, mut row_end, mut start) = (Size::default(), end, end);
-    // One small buffer looks for line ends; only the rows that matter are read whole.
-    let mut window = vec![0; WINDOW_BYTES];
-    while start > 0 && end - start < MAX_READ_BYTES {
-        let window = &mut window[..WINDOW_BYTES.min(start as usize)];
-        start -= window.len() as u64;
-        read_at(&mut file, start, window)?;
-        let starts = memchr::memrchr_iter(b'\n', window).map(|newline| start + newline as u64 + 1);
-        for row_start in starts.chain((start == 0).then_some(0)) {
-            let row = read_row(
-                &mut file,
-                row_start..std::mem::replace(&mut row_end, row_start),
-            );
-            let Some(row) = row else { continue };
-            if row.subtype != "compact_boundary" {
-                size.take(&row);
+fn read_back(transcript: impl Read + Seek) -> io::Result<Option<ContextSize>> {
+    let mut rows = RowsFromEnd::new(transcript, MAX_READ_BYTES)?;
+    let mut readers = RowReaders::new();
+    let mut tally = Tally::default();
+    while tally.size.replies.len() < REPLIES_READ
+        && let Some(row) = rows.next_row()?
+    {
+        match readers.size(&row) {
+            RowSize::Counted {
+                reply,
+                tokens,
+                window,
+            } => {
+                tally.size.window = tally.size.window.or(window);
+                tally.note_reply(reply, tokens);
             }
-            if row.subtype == "compact_boundary" || size.replies.len() == 2 {
-                return (!size.replies.is_empty()).then_some(size);
+            RowSize::Added { tokens, answered } => {
+                tally.unplaced += tokens;
+                tally.size.answered.extend(answered);
             }
+            RowSize::Compacted => break,
+            RowSize::Nothing => {}
         }
     }
-    (!size.replies.is_empty()).then_some(size)
+    if tally.size.replies.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(tally.size))
 }
 
-/// The size at the session's first reply. The hooks of its first calls may have run before that was written.
-pub(crate) fn at_first_reply(path: &Path) -> Option<u64> {
-    let rows = BufReader::new(File::open(path).ok()?.take(MAX_READ_BYTES))
-        .split(b'\n')
-        .map_while(Result::ok);
-    let mut size = Size::default();
-    rows.filter(|row| !is_bookkeeping(row)).find_map(|row| {
-        size.take(&serde_json::from_slice(&row).ok()?);
-        (!size.replies.is_empty()).then_some(size.measured)
-    })
+/// What has been found so far, reading backward.
+#[derive(Default)]
+struct Tally {
+    size: ContextSize,
+    /// Output that is unmeasured if the next row of a reply belongs to the last reply.
+    /// One reply is written as several rows, and results can stand between them.
+    unplaced: u64,
 }
 
-fn read_at(file: &mut File, offset: u64, buffer: &mut [u8]) -> Option<()> {
-    file.seek(SeekFrom::Start(offset))
-        .and_then(|_| file.read_exact(buffer))
-        .ok()
-}
-
-/// `None` for bookkeeping, and for a row that is still being written.
-fn read_row(file: &mut File, place: Range<u64>) -> Option<Row> {
-    let length = (place.end - place.start) as usize;
-    let mut bytes = vec![0; length.min(OPENING_BYTES)];
-    read_at(file, place.start, &mut bytes).filter(|()| !is_bookkeeping(&bytes))?;
-    bytes.resize(length, 0);
-    read_at(file, place.start, &mut bytes)?;
-    serde_json::from_slice(&bytes).ok()
-}
-
-impl Size {
-    /// As the Claude Code mod reports it, which is 0 before the first reply.
-    pub fn reported(tokens: u64, window: Option<u64>) -> Option<Self> {
-        (tokens > 0).then(|| Self {
-            measured: tokens,
-            window,
-            replies: vec![String::new()],
-            ..Self::default()
-        })
+impl Tally {
+    fn note_reply(&mut self, reply: String, tokens: u64) {
+        if tokens == 0 {
+            return;
+        }
+        if self.size.replies.is_empty() {
+            self.size.measured = tokens;
+        }
+        if self.size.replies.last() != Some(&reply) || self.has_repeated_call() {
+            self.size.replies.push(reply);
+        }
+        let is_last_reply = self.size.replies.len() == 1;
+        if is_last_reply {
+            self.size.unmeasured += mem::take(&mut self.unplaced);
+        }
     }
 
     /// Within one reply no call is answered twice, so this is an earlier reply whatever its id.
     fn has_repeated_call(&self) -> bool {
-        self.answered
-            .split_last()
-            .is_some_and(|(last, others)| others.contains(last))
+        match self.size.answered.split_last() {
+            Some((earliest, later)) => later.contains(earliest),
+            None => false,
+        }
+    }
+}
+
+/// The size at the session's first reply, which the hooks of its first calls may not have seen.
+pub(crate) fn at_first_reply(transcript: &Path) -> Option<u64> {
+    let opening = File::open(transcript).ok()?.take(MAX_READ_BYTES);
+    let mut readers = RowReaders::new();
+    for row in BufReader::new(opening).split(b'\n') {
+        if let RowSize::Counted { tokens, .. } = readers.size(&row.ok()?)
+            && tokens > 0
+        {
+            return Some(tokens);
+        }
+    }
+    None
+}
+
+/// What the call that is about to run may add, in tokens.
+pub(crate) fn expected_output(payload: &Payload) -> u64 {
+    let Some(file) = payload.tool_file() else {
+        return OTHER_CALL_TOKENS;
+    };
+    if !payload.tool_reads_a_file() {
+        return FILE_EDIT_TOKENS;
+    }
+    let path = payload.cwd().unwrap_or_default().join(file);
+    let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+    let whole_file = (bytes / BYTES_PER_TOKEN).min(MAX_FILE_READ_TOKENS);
+    match payload.tool_line_limit() {
+        Some(lines) => whole_file.min(lines.saturating_mul(TOKENS_PER_LINE)),
+        None => whole_file,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value, json};
+
+    fn reply(id: &str, tokens: u64) -> Value {
+        json!({"type": "assistant", "message": {"id": id, "usage": {"input_tokens": tokens}}})
     }
 
-    fn take(&mut self, row: &Row) {
-        let sum = |usage: &Value, keys: &[&str]| {
-            keys.iter()
-                .filter_map(|key| usage[*key].as_u64())
-                .fold(0, u64::saturating_add)
-        };
-        let is_after_last_reply = self.replies.is_empty();
-        let (id, used) = match row.r#type.as_str() {
-            _ if row.is_sidechain || row.is_api_error_message => return,
-            "assistant" => (
-                &row.message["id"],
-                sum(
-                    &row.message["usage"],
-                    &[
-                        "input_tokens",
-                        "cache_creation_input_tokens",
-                        "cache_read_input_tokens",
-                        "output_tokens",
-                    ],
-                ),
-            ),
-            "gemini" => (&row.timestamp, sum(&row.tokens, &["input", "output"])),
-            "event_msg" => {
-                self.window = self
-                    .window
-                    .or(row.payload["info"]["model_context_window"].as_u64());
-                (
-                    &row.timestamp,
-                    sum(
-                        &row.payload["info"]["last_token_usage"],
-                        &["input_tokens", "output_tokens"],
-                    ),
-                )
-            }
-            _ => {
-                let content = if row.message.is_null() {
-                    &row.payload["output"]
-                } else {
-                    &row.message["content"]
-                };
-                self.in_between += tokens_in(content);
-                let ids = content
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .map(|block| &block["tool_use_id"])
-                    .chain((!content.is_null()).then_some(&row.payload["call_id"]));
-                return self
-                    .answered
-                    .extend(ids.filter_map(Value::as_str).map(str::to_owned));
-            }
-        };
-        // One reply is written as several rows, each with the same id and input.
-        let input = used
-            - row.message["usage"]["output_tokens"]
-                .as_u64()
-                .unwrap_or(0)
-                .min(used);
-        let id = format!("{} {input}", id.as_str().unwrap_or_default());
-        if used > 0 && (self.replies.last() != Some(&id) || self.has_repeated_call()) {
-            self.measured = if is_after_last_reply {
-                used
-            } else {
-                self.measured
-            };
-            self.replies.push(id);
-        }
-        if used > 0 && self.replies.len() == 1 {
-            self.unmeasured += std::mem::take(&mut self.in_between);
-        }
+    fn output(call: &str, bytes: usize) -> Value {
+        let block = json!({"tool_use_id": call, "content": "x".repeat(bytes)});
+        json!({"type": "user", "message": {"content": [block]}})
+    }
+
+    fn size_of(rows: &[Value]) -> Option<ContextSize> {
+        let text: String = rows.iter().map(|row| format!("{row}\n")).collect();
+        read_back(io::Cursor::new(text)).unwrap()
+    }
+
+    #[test]
+    fn output_after_the_first_row_of_the_last_reply_is_unmeasured() {
+        let size = size_of(&[
+            reply("1", 90_000),
+            output("a", 9_000),
+            reply("2", 95_000),
+            output("b", 600),
+            reply("2", 95_000),
+            output("c", 6_000),
+        ])
+        .unwrap();
+        assert_eq!((size.measured, size.unmeasured), (95_000, 2_200));
+        assert_eq!(size.answered, ["c", "b", "a"]);
+    }
+
+    #[test]
+    fn the_size_is_unknown_after_a_compaction() {
+        let boundary = json!({"type": "system", "subtype": "compact_boundary"});
+        assert!(size_of(&[reply("1", 90_000), boundary]).is_none());
     }
 }

@@ -1,263 +1,274 @@
-//! The JSONL transcripts of Claude Code, Codex and Gemini CLI as one stream of happenings.
-//! No agent declares a schema, so unknown rows are skipped.
+//! Any agent's transcript, as one stream of happenings.
+//!
+//! A transcript has one JSON row on each line. It is read whichever agent the caller takes it for:
+//! each agent's reader knows its own rows. No agent declares a schema, so other rows are skipped.
 
+use super::ALL;
 use crate::base::error::{Error, Result};
 use crate::base::time::Time;
-use serde_json::{Value, json};
-use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 const MAX_ROW_BYTES: u64 = 16 << 20;
-/// What agents put into the user's turn by themselves.
-const HOST_TAGS: &[&str] = &[
-    "local-command-caveat",
-    "local-command-stdout",
-    "local-command-stderr",
-    "system-reminder",
-    "environment_context",
-    "session_context",
-    "hook_context",
-    "skill",
-];
+const BUFFER_BYTES: usize = 64 << 10;
 
-pub(crate) struct ToolRun {
-    pub tool: String,
-    pub input: Value,
-    pub output: String,
-    /// The exit code of a command that ran and failed.
-    pub exit_code: Option<u32>,
-    /// It failed, or was refused.
-    pub failed: bool,
-    /// Claude Code's structured result.
-    pub detail: Value,
-}
-
+#[derive(Debug, PartialEq)]
 pub(crate) enum Happening {
-    /// Typed by a person.
+    /// A person typed this.
     Request(String),
-    Reply(String),
+    /// The agent said this.
+    Said(String),
     /// The agent's own summary at a compaction.
-    Summary(String),
-    Tool(ToolRun),
-    JobEnded(String),
+    Summarised(String),
+    /// Any tool. What it changed follows as happenings of their own.
+    ToolRan(ToolRun),
+    FileEdited(String),
+    Committed {
+        id: String,
+        subject: String,
+    },
+    JobStarted {
+        id: String,
+        command: String,
+    },
+    JobEnded {
+        id: String,
+    },
+    /// These are all the open todos.
+    TodosListed(Vec<String>),
+    TodoAdded {
+        id: String,
+        text: String,
+    },
+    TodoClosed {
+        id: String,
+    },
 }
 
-/// Whether a row is bookkeeping, told from its first bytes. Such rows are most of a transcript.
-pub(crate) fn is_bookkeeping(row: &[u8]) -> bool {
-    let useful = [
-        "user\"",
-        "assistant\"",
-        "system\"",
-        "attachment\"",
-        "event_msg\"",
-        "response_item\"",
-        "gemini\"",
-    ];
-    row.strip_prefix(b"{\"type\":\"")
-        .is_some_and(|kind| !useful.iter().any(|name| kind.starts_with(name.as_bytes())))
+#[derive(Debug, PartialEq)]
+pub(crate) struct ToolRun {
+    /// The agent's name for the tool. It is only shown.
+    pub tool: String,
+    pub subject: ToolSubject,
+    pub output: String,
+    pub ending: ToolEnding,
 }
 
-pub(crate) fn read(path: &Path, now: Time, mut take: impl FnMut(Happening, Time)) -> Result<()> {
-    let mut calls = HashMap::new();
-    let mut read = || -> std::io::Result<()> {
-        let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
-        let mut row = Vec::new();
-        while file
-            .by_ref()
-            .take(MAX_ROW_BYTES)
-            .read_until(b'\n', &mut row)?
-            > 0
-        {
-            // The last row may still be half written.
-            if let Some(Ok(row)) =
-                (!is_bookkeeping(&row)).then(|| serde_json::from_slice::<Value>(&row))
-            {
-                let at = row["timestamp"]
-                    .as_str()
-                    .and_then(Time::parse)
-                    .unwrap_or(now);
-                happenings(&row, &mut calls)
-                    .into_iter()
-                    .for_each(|happening| take(happening, at));
+#[derive(Debug, PartialEq)]
+pub(crate) enum ToolSubject {
+    ShellCommand(String),
+    /// A file, a pattern or a description; empty if the call has none.
+    Other(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum ToolEnding {
+    Succeeded,
+    /// A command ran, and failed with this exit code.
+    Exited(u32),
+    /// The call was refused, or the tool itself failed.
+    Errored,
+}
+
+impl ToolSubject {
+    /// The command if there is one, or else the first of the other arguments that is given.
+    pub(super) fn of(command: Option<&str>, others: &[Option<&str>]) -> Self {
+        if let Some(command) = command {
+            return Self::ShellCommand(command.to_owned());
+        }
+        let first = others.iter().copied().flatten().next();
+        Self::Other(first.unwrap_or_default().to_owned())
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Self::ShellCommand(text) | Self::Other(text) => text,
+        }
+    }
+}
+
+impl ToolEnding {
+    /// The failure that an output states in a line such as `Exit code 2`, given `"Exit code "`.
+    pub(super) fn failure_in(output: &str, label: &str) -> Option<Self> {
+        let code_in = |line: &str| line.strip_prefix(label)?.parse().ok();
+        match output.lines().find_map(code_in)? {
+            0 => None,
+            code => Some(Self::Exited(code)),
+        }
+    }
+}
+
+/// How one agent writes its transcript.
+pub(super) struct TranscriptFormat {
+    /// Each `type` of row that its reader uses.
+    pub row_types: &'static [&'static str],
+    /// Tags round what the agent puts at the start of the user's turn.
+    pub inserted_tags: &'static [&'static str],
+    /// How turns start that the agent writes in the user's name.
+    pub inserted_openings: &'static [&'static str],
+    pub new_reader: fn() -> Box<dyn RowReader>,
+}
+
+/// Both methods give `None` for a row that is another agent's, or is still being written.
+pub(super) trait RowReader {
+    /// Rows come in order, so that a call can be kept until its result.
+    fn story(&mut self, row: &[u8]) -> Option<RowStory>;
+
+    /// Rows come in any order. This runs before every tool call, so it builds little.
+    fn size(&self, row: &[u8]) -> Option<RowSize>;
+}
+
+pub(super) struct RowStory {
+    pub timestamp: Option<String>,
+    pub happenings: Vec<Happening>,
+}
+
+/// What a row says about the size of the context.
+#[derive(Debug, PartialEq)]
+pub(super) enum RowSize {
+    /// The model counted the whole context, or gave no count if `tokens` is 0.
+    Counted {
+        /// The same in all the rows of one reply.
+        reply: String,
+        tokens: u64,
+        window: Option<u64>,
+    },
+    /// An estimate for something that no reply has counted yet, with the calls that it answers.
+    Added {
+        tokens: u64,
+        answered: Vec<String>,
+    },
+    Compacted,
+    Nothing,
+}
+
+pub(super) fn formats() -> impl Iterator<Item = &'static TranscriptFormat> {
+    ALL.iter().filter_map(|agent| agent.transcript.as_ref())
+}
+
+/// Whether a row's first bytes show that no reader uses it. Such rows are most of a transcript.
+pub(super) fn is_bookkeeping(row: &[u8]) -> bool {
+    let Some(from_type) = row.strip_prefix(b"{\"type\":\"") else {
+        return false;
+    };
+    let has_type = |name: &&str| {
+        let after = from_type.strip_prefix(name.as_bytes());
+        after.is_some_and(|after| after.starts_with(b"\""))
+    };
+    !formats().flat_map(|format| format.row_types).any(has_type)
+}
+
+/// A reader for each agent.
+pub(super) struct RowReaders(Vec<Box<dyn RowReader>>);
+
+impl RowReaders {
+    pub fn new() -> Self {
+        Self(formats().map(|format| (format.new_reader)()).collect())
+    }
+
+    pub fn size(&mut self, row: &[u8]) -> RowSize {
+        let size = self.ask(row, |reader| reader.size(row));
+        size.unwrap_or(RowSize::Nothing)
+    }
+
+    fn story(&mut self, row: &[u8]) -> Option<RowStory> {
+        self.ask(row, |reader| reader.story(row))
+    }
+
+    fn ask<T>(
+        &mut self,
+        row: &[u8],
+        question: impl Fn(&mut dyn RowReader) -> Option<T>,
+    ) -> Option<T> {
+        if is_bookkeeping(row) {
+            return None;
+        }
+        for index in 0..self.0.len() {
+            if let Some(answer) = question(self.0[index].as_mut()) {
+                // The next row will be this agent's too, so it is asked first.
+                self.0.swap(0, index);
+                return Some(answer);
             }
-            row.clear();
         }
-        Ok(())
-    };
-    read().map_err(|cause| Error::io("read", path, &cause))
-}
-
-/// Calls that await their result: the tool and its input, by id.
-type Calls = HashMap<String, (String, Value)>;
-
-fn string(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
-
-fn text_of(content: &Value) -> String {
-    let blocks = |blocks: &Vec<Value>| {
-        blocks
-            .iter()
-            .filter_map(|block| block["text"].as_str())
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    content.as_array().map_or_else(|| string(content), blocks)
-}
-
-fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    Some(text.split_once(&format!("<{tag}>"))?.1.split_once("</")?.0)
-}
-
-fn happenings(row: &Value, calls: &mut Calls) -> Vec<Happening> {
-    if row["isSidechain"] == true || row["isApiErrorMessage"] == true || row["isMeta"] == true {
-        return Vec::new();
-    }
-    let (content, payload) = (&row["message"]["content"], &row["payload"]);
-    let blocks = |kind: &'static str| {
-        content
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(move |block| block["type"] == kind)
-    };
-    match row["type"].as_str() {
-        Some("user") if row["isCompactSummary"] == true => {
-            vec![Happening::Summary(text_of(content))]
-        }
-        Some("user") => {
-            let run = |block: &Value| {
-                Some(finish(
-                    calls.remove(block["tool_use_id"].as_str()?)?,
-                    text_of(&block["content"]),
-                    block["is_error"] == true,
-                    &row["toolUseResult"],
-                ))
-            };
-            // Gemini CLI keeps the content at the top of the row.
-            let text = text_of(if content.is_null() {
-                &row["content"]
-            } else {
-                content
-            });
-            blocks("tool_result")
-                .filter_map(run)
-                .chain(prompt(&text, row["origin"]["kind"].as_str()))
-                .collect()
-        }
-        Some("attachment") if row["attachment"]["type"] == "queued_command" => {
-            Vec::from_iter(prompt(&text_of(&row["attachment"]["prompt"]), None))
-        }
-        Some("assistant") => {
-            calls.extend(blocks("tool_use").map(|block| {
-                (
-                    string(&block["id"]),
-                    (string(&block["name"]), block["input"].clone()),
-                )
-            }));
-            vec![Happening::Reply(text_of(content))]
-        }
-        Some("gemini") => gemini_reply(row),
-        Some("response_item") => Vec::from_iter(codex_item(payload, calls)),
-        _ => Vec::new(),
+        None
     }
 }
 
-fn finish(
-    (tool, input): (String, Value),
-    output: String,
-    is_error: bool,
-    detail: &Value,
-) -> Happening {
-    // Claude Code marks a failure; the others only state the exit code among the output.
-    let lines = || output.lines().filter(|_| is_error || detail.is_null());
-    let code = |line: &str| {
-        ["Exit code ", "Exit Code: ", "Process exited with code "]
-            .iter()
-            .find_map(|words| line.strip_prefix(words)?.parse().ok())
-    };
-    let exit_code = lines().find_map(code).filter(|code| *code != 0);
-    Happening::Tool(ToolRun {
-        tool,
-        input,
-        failed: is_error || exit_code.is_some(),
-        exit_code,
-        output,
-        detail: detail.clone(),
-    })
+/// Gives each happening to `take`, with its time where the row has one.
+pub(crate) fn read(path: &Path, take: impl FnMut(Happening, Option<Time>)) -> Result<()> {
+    File::open(path)
+        .and_then(|file| read_rows(file, take))
+        .map_err(|cause| Error::io("read", path, &cause))
 }
 
-/// A reply is written again each time one of its calls moves on.
-fn gemini_reply(row: &Value) -> Vec<Happening> {
-    let Some(calls) = row["toolCalls"].as_array() else {
-        return vec![Happening::Reply(text_of(&row["content"]))];
-    };
-    let run = |call: &Value| {
-        let output = string(&call["result"][0]["functionResponse"]["response"]["output"]);
-        finish(
-            (string(&call["name"]), call["args"].clone()),
-            output,
-            call["status"] == "error",
-            &Value::Null,
-        )
-    };
-    calls
-        .iter()
-        .filter(|call| call["status"] == "success" || call["status"] == "error")
-        .map(run)
-        .collect()
-}
-
-fn codex_item(item: &Value, calls: &mut Calls) -> Option<Happening> {
-    match (item["type"].as_str()?, item["role"].as_str()) {
-        ("message", Some("user")) => prompt(&text_of(&item["content"]), None),
-        ("message", Some("assistant")) => Some(Happening::Reply(text_of(&item["content"]))),
-        ("function_call", _) => {
-            let arguments: Value = serde_json::from_str(item["arguments"].as_str()?).ok()?;
-            calls.insert(
-                string(&item["call_id"]),
-                (string(&item["name"]), json!({"command": arguments["cmd"]})),
-            );
-            None
+fn read_rows(source: impl Read, mut take: impl FnMut(Happening, Option<Time>)) -> io::Result<()> {
+    let mut source = BufReader::with_capacity(BUFFER_BYTES, source);
+    let mut readers = RowReaders::new();
+    let mut row = Vec::new();
+    loop {
+        row.clear();
+        let mut limited = source.by_ref().take(MAX_ROW_BYTES);
+        if limited.read_until(b'\n', &mut row)? == 0 {
+            return Ok(());
         }
-        ("function_call_output", _) => Some(finish(
-            calls.remove(item["call_id"].as_str()?)?,
-            text_of(&item["output"]),
-            false,
-            &Value::Null,
-        )),
-        _ => None,
+        let Some(story) = readers.story(&row) else {
+            continue;
+        };
+        let time = story.timestamp.as_deref().and_then(Time::parse);
+        for happening in story.happenings {
+            take(happening, time);
+        }
     }
 }
 
-fn prompt(text: &str, origin: Option<&str>) -> Option<Happening> {
-    let mut text = text.trim();
-    if text.starts_with("<task-notification>") {
-        return Some(Happening::JobEnded(tagged(text, "task-id")?.to_owned()));
+/// For the tests in each agent's file. Rows pass through all the readers, as they do in use.
+#[cfg(test)]
+pub(super) mod testing {
+    use super::*;
+    use serde_json::Value;
+
+    pub fn happenings(rows: &[Value]) -> Vec<Happening> {
+        let text: String = rows.iter().map(|row| format!("{row}\n")).collect();
+        let mut found = Vec::new();
+        read_rows(text.as_bytes(), |happening, _| found.push(happening)).unwrap();
+        found
     }
-    while let Some(tag) = HOST_TAGS
-        .iter()
-        .find(|tag| text.starts_with(&format!("<{tag}>")))
-    {
-        text = text.split_once(&format!("</{tag}>"))?.1.trim();
+
+    pub fn size(row: Value) -> RowSize {
+        RowReaders::new().size(row.to_string().as_bytes())
     }
-    let request = match tagged(text, "command-name").filter(|_| text.starts_with("<command-")) {
-        Some(name) => format!(
-            "{name} {}",
-            tagged(text, "command-args").unwrap_or_default()
-        ),
-        None => text.to_owned(),
-    };
-    let first = request.split_whitespace().next()?;
-    let own_command = ["/gsd:", "/handoff-", "$handoff-"]
-        .iter()
-        .find_map(|start| first.strip_prefix(start));
-    let is_housekeeping = ["/clear", "/compact", "/exit", "/quit", "/model"].contains(&first)
-        || own_command
-            .is_some_and(|name| ["pause-work", "resume-work", "add", "check"].contains(&name));
-    let is_hosts = origin.is_some_and(|kind| kind != "human")
-        || text.starts_with("# AGENTS.md")
-        || text.starts_with("[Request interrupted");
-    (!is_housekeeping && !is_hosts).then_some(Happening::Request(request))
+
+    pub fn command_run(tool: &str, command: &str, output: &str, ending: ToolEnding) -> Happening {
+        Happening::ToolRan(ToolRun {
+            tool: tool.into(),
+            subject: ToolSubject::ShellCommand(command.into()),
+            output: output.into(),
+            ending,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn only_a_leading_type_that_no_reader_uses_is_bookkeeping() {
+        assert!(is_bookkeeping(br#"{"type":"user-settings","#));
+        assert!(!is_bookkeeping(br#"{"type":"user","#));
+        assert!(!is_bookkeeping(br#"{"id":"1","type":"other""#));
+    }
+
+    #[test]
+    fn agents_that_share_a_row_type_each_read_their_own() {
+        let found = testing::happenings(&[
+            json!({"type": "user", "content": "a"}),
+            json!({"type": "user", "message": {"content": "b"}}),
+            json!({"type": "user", "content": "c"}),
+        ]);
+        let requests = ["a", "b", "c"].map(|text| Happening::Request(text.into()));
+        assert_eq!(found, requests);
+    }
 }

@@ -1,6 +1,7 @@
 //! Paths on disk, and the `/`-separated form in which `gsd` shows and stores them.
 
 use super::error::{Error, Result};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::path::{Path, PathBuf};
 
 /// A path with `/` between its parts, on every platform.
@@ -20,6 +21,17 @@ pub(crate) fn relative(root: &Path, path: &Path) -> String {
 
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A `/`-separated path as part of a URL.
+pub(crate) fn percent_encoded(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~');
+    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 /// The real location of a path that may not exist yet.

@@ -1,91 +1,76 @@
-//! `gsd hook`. It never breaks a session: whatever goes wrong, it prints nothing and logs why.
+//! `gsd hook`.
 
 use super::Answer;
 use super::console::{self, Console};
-use crate::agents::Payload;
-use crate::agents::hosts::{Agent, Event};
-use crate::base::error::{Error, Result};
-use crate::hooks::{self as agents, FAILURE_LOG};
+use crate::agents::{self, Agent, Event};
+use crate::base::error::Result;
+use crate::hooks::{self, HookOutcome, HookRequest};
 use crate::project::Location;
-use std::io::IsTerminal;
-use std::panic::{self, AssertUnwindSafe};
-
-const MAX_LOG_BYTES: u64 = 64 << 10;
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use std::io::{self, IsTerminal};
+use std::panic;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     event: Event,
     /// The agent that is calling
-    #[arg(long, default_value = "claude")]
-    agent: Agent,
+    #[arg(long, default_value = agents::DEFAULT.name, value_parser = agent_parser())]
+    agent: &'static Agent,
     /// Where the hook is registered, so that two registrations act once
     #[arg(long, value_name = "NAME")]
     origin: Option<String>,
 }
 
-pub(super) fn read_payload() -> Option<Payload> {
-    Payload::parse(
-        &(!std::io::stdin().is_terminal())
-            .then(console::read_stdin)?
-            .ok()?,
-    )
+fn agent_parser() -> impl TypedValueParser<Value = &'static Agent> {
+    PossibleValuesParser::new(agents::ALL.iter().map(|agent| agent.name))
+        .try_map(|name| agents::named(&name).ok_or("no such agent"))
 }
 
-/// Runs `work`, turning even a bug in it into an error.
-pub(super) fn shielded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::set_hook(Box::new(|_| {}));
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(Error::invalid(format!(
-            "a bug in gsd: {}",
-            message.unwrap_or("unknown")
-        )))
-    })
+impl ValueEnum for Event {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let help = match self {
+            Self::SessionStart => "Give the agent the resume report",
+            Self::SessionEnd | Self::PreCompact => "Save a draft",
+            Self::PreToolUse => "Refuse tool calls past the threshold",
+            Self::PostToolUse => "Remind of a pause after a commit",
+            Self::Stop => "Note running jobs, and write the automatic handoff",
+            Self::Mod => "Tell the Claude Code mod what to show and do",
+        };
+        Some(PossibleValue::new(self.name()).help(help))
+    }
 }
 
 pub(super) fn run(args: &Args, location: &Location, console: &Console) -> Result<Answer> {
-    let payload = read_payload()
-        .filter(|_| std::env::var_os("GSD_HOOKS").is_none_or(|setting| setting != "off"));
-    let Some((project, payload)) =
-        payload.and_then(|payload| Some((payload.project(location)?, payload)))
-    else {
-        return Ok(Answer::Yes);
+    silence_panics();
+    let request = HookRequest {
+        event: args.event,
+        agent: args.agent,
+        origin: args.origin.as_deref(),
+        input: &read_agent_input(),
     };
-    match shielded(|| {
-        agents::respond(
-            &project,
-            &payload,
-            args.event,
-            args.agent,
-            args.origin.as_deref(),
-        )
-    }) {
-        Ok(reply) => reply.map_or(Ok(Answer::Yes), |reply| {
-            console.print(&format!("{reply}\n"))
-        }),
-        Err(error) => {
-            let log = crate::memory::shelf::Shelf::of(&project)
-                .dir
-                .join(FAILURE_LOG);
-            // If even the log cannot be kept, silence is all that is left.
-            if log
-                .metadata()
-                .is_ok_and(|metadata| metadata.len() > MAX_LOG_BYTES)
-            {
-                let _ = crate::base::files::remove(&log);
-            }
-            let _ = crate::memory::shelf::Shelf::of(&project).append(
-                FAILURE_LOG,
-                &crate::base::text::one_line(&format!(
-                    "{} {}: {error}",
-                    project.now.whole_seconds(),
-                    args.event.name()
-                )),
-            );
-            Ok(Answer::Yes)
-        }
+    if let HookOutcome::Json(json) = hooks::run(&request, location) {
+        console.print(&format!(
+            "{json}
+"
+        ))?;
     }
+    Ok(Answer::Yes)
+}
+
+/// Empty at a terminal, where reading would wait, and when it cannot be read.
+pub(super) fn read_agent_input() -> Vec<u8> {
+    if io::stdin().is_terminal() {
+        return Vec::new();
+    }
+    console::read_stdin().unwrap_or_default()
+}
+
+/// The hooks catch a panic, and its message must not reach the agent either.
+pub(super) fn silence_panics() {
+    panic::set_hook(Box::new(|_| {}));
 }

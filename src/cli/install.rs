@@ -2,21 +2,20 @@
 
 use super::console::Console;
 use super::{Answer, Output};
-use crate::agents::hosts::{Agent, HOSTS};
 use crate::base::error::Result;
-use crate::base::files;
-use crate::hooks::FAILURE_LOG;
-use crate::install::doctor::Diagnosis;
-use crate::install::{Plan, Scope, agent, git_hook};
-use crate::memory::notices;
+use crate::install::doctor::{self, DoctorCheck, DoctorRequest};
+use crate::install::{
+    self, ChangeKind, InstallAction, InstallOptions, InstallOutcome, InstallRequest, InstallTarget,
+    Reach,
+};
 use crate::project::Project;
-use std::path::PathBuf;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args)]
-pub(super) struct Where {
+pub(super) struct TargetArgs {
     /// Agents, or git for the pre-commit check
-    #[arg(required = true, value_name = "TARGET", value_parser = ["claude", "codex", "gemini", "opencode", "cursor", "git"])]
-    targets: Vec<String>,
+    #[arg(required = true, value_name = "TARGET", value_parser = target_parser())]
+    targets: Vec<InstallTarget>,
     /// For every project of this user
     #[arg(long)]
     global: bool,
@@ -28,15 +27,25 @@ pub(super) struct Where {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Install {
+pub(super) struct InstallArgs {
     #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    options: agent::Options,
+    place: TargetArgs,
+    /// Install the commands only, and leave the agent's hooks alone
+    #[arg(long, conflicts_with_all = ["commit_reminder", "auto"])]
+    no_hooks: bool,
+    /// Suggest a pause after a substantive commit
+    #[arg(long)]
+    commit_reminder: bool,
+    /// Add gsd to Claude Code's status line, beside your own
+    #[arg(long)]
+    statusline: bool,
+    /// Hand off automatically before the context fills
+    #[arg(long)]
+    auto: bool,
 }
 
 #[derive(clap::Args)]
-pub(super) struct Doctor {
+pub(super) struct DoctorArgs {
     /// Clear the hook failures and the automatic handoff's notices first
     #[arg(long)]
     dismiss: bool,
@@ -44,148 +53,92 @@ pub(super) struct Doctor {
     output: Output,
 }
 
-pub(super) fn install(args: &Install, project: &Project, console: &Console) -> Result<Answer> {
-    let plan = |scope: &Scope, agent: Option<Agent>| {
-        agent.map_or_else(
-            || git_hook::install(scope),
-            |agent| agent::install(scope, agent, args.options),
-        )
-    };
-    let answer = carry_out(&args.place, true, &plan, project, console)?;
-    if !args.place.global
-        && !args.place.dry_run
-        && args.place.targets.iter().any(|target| target != "git")
-    {
-        // From now on the hooks act here, even before the first pause.
-        files::create_dir(&crate::memory::shelf::Shelf::of(project).dir)?;
-    }
-    Ok(answer)
+fn target_parser() -> impl TypedValueParser<Value = InstallTarget> {
+    PossibleValuesParser::new(InstallTarget::all().map(InstallTarget::name)).try_map(|name| {
+        let target = InstallTarget::all().find(|target| target.name() == name);
+        target.ok_or("no such target")
+    })
 }
 
-pub(super) fn uninstall(args: &Where, project: &Project, console: &Console) -> Result<Answer> {
-    carry_out(
-        args,
-        false,
-        &|scope, agent| {
-            agent.map_or_else(
-                || git_hook::uninstall(scope),
-                |agent| agent::uninstall(scope, agent),
-            )
-        },
-        project,
-        console,
-    )
+pub(super) fn install(args: &InstallArgs, project: &Project, console: &Console) -> Result<Answer> {
+    let action = InstallAction::Install(InstallOptions {
+        hooks: !args.no_hooks,
+        commit_reminder: args.commit_reminder,
+        status_line: args.statusline,
+        auto_handoff: args.auto,
+    });
+    run(action, &args.place, project, console)
 }
 
-type Planner<'a> = &'a dyn Fn(&Scope, Option<Agent>) -> Result<Plan>;
+pub(super) fn uninstall(args: &TargetArgs, project: &Project, console: &Console) -> Result<Answer> {
+    run(InstallAction::Uninstall, args, project, console)
+}
 
-fn carry_out(
-    args: &Where,
-    is_install: bool,
-    planner: Planner,
+fn run(
+    action: InstallAction,
+    args: &TargetArgs,
     project: &Project,
     console: &Console,
 ) -> Result<Answer> {
-    let scope = Scope {
-        project,
-        global: args.global,
+    let reach = if args.global {
+        Reach::User
+    } else {
+        Reach::Project
     };
-    let plan = |target: &String| {
-        planner(
-            &scope,
-            HOSTS
-                .iter()
-                .map(|host| host.agent)
-                .find(|agent| agent.name() == *target),
-        )
+    let request = InstallRequest {
+        action,
+        targets: args.targets.clone(),
+        reach,
+        dry_run: args.dry_run,
     };
-    // A refusal for any target comes before the first write. Targets share a file, so each is then planned afresh.
-    args.targets
-        .iter()
-        .try_for_each(|target| plan(target)?.check(&scope))?;
-    let (mut changes, mut notes): (Vec<(&str, PathBuf)>, Vec<String>) = Default::default();
-    for target in &args.targets {
-        let plan = plan(target)?;
-        if !args.dry_run {
-            plan.apply(&scope, is_install)?;
-        }
-        changes.extend(
-            plan.rename
-                .map(|(from, to)| ("move", if is_install { to } else { from })),
-        );
-        let verb = |change: &crate::install::Change| {
-            if change.after.is_none() {
-                "remove"
-            } else if change.before.is_none() {
-                "create"
-            } else {
-                "update"
-            }
-        };
-        changes.extend(
-            plan.changes
-                .iter()
-                .map(|change| (verb(change), change.path.clone())),
-        );
-        notes.extend(
-            plan.notes
-                .into_iter()
-                .filter(|note| !notes.contains(note))
-                .collect::<Vec<_>>(),
-        );
-    }
+    let outcome = install::run(&request, project)?;
     if args.output.is_json() {
-        let changes: Vec<_> = changes
-            .iter()
-            .map(|(verb, path)| serde_json::json!({"change": verb, "path": project.relative(path)}))
-            .collect();
-        return console
-            .json(&serde_json::json!({"version": 1, "dry_run": args.dry_run, "changes": changes, "notes": notes}));
+        console.json(&outcome)?;
+    } else {
+        console.line(&describe_outcome(outcome))?;
     }
-    let line = |(verb, path): &(&str, PathBuf)| {
-        format!(
-            "{} {}",
-            if args.dry_run {
-                format!("would {verb}")
-            } else {
-                format!("{verb}d")
-            },
-            project.relative(path)
-        )
-    };
-    let lines = changes
-        .iter()
-        .map(line)
-        .chain(changes.is_empty().then(|| "Nothing to change.".to_owned()))
-        .chain(notes);
-    console.line(&lines.collect::<Vec<_>>().join("\n"))
+    Ok(Answer::Yes)
 }
 
-pub(super) fn doctor(args: &Doctor, project: &Project, console: &Console) -> Result<Answer> {
-    if args.dismiss {
-        notices::dismiss(project)?;
-        files::remove(
-            &crate::memory::shelf::Shelf::of(project)
-                .dir
-                .join(FAILURE_LOG),
-        )?;
+fn describe_outcome(outcome: InstallOutcome) -> String {
+    let mut lines = Vec::new();
+    for file in &outcome.changes {
+        let (planned, done) = match file.change {
+            ChangeKind::Create => ("would create", "created"),
+            ChangeKind::Update => ("would update", "updated"),
+            ChangeKind::Remove => ("would remove", "removed"),
+            ChangeKind::Move => ("would move", "moved"),
+        };
+        let verb = if outcome.dry_run { planned } else { done };
+        lines.push(format!("{verb} {}", file.path));
     }
-    let diagnosis = Diagnosis::of(project);
+    if lines.is_empty() {
+        lines.push("Nothing to change.".into());
+    }
+    lines.extend(outcome.notes);
+    lines.join("\n")
+}
+
+pub(super) fn doctor(args: &DoctorArgs, project: &Project, console: &Console) -> Result<Answer> {
+    let request = DoctorRequest {
+        dismiss: args.dismiss,
+    };
+    let diagnosis = doctor::run(&request, project)?;
     if args.output.is_json() {
         console.json(&diagnosis)?;
+    } else {
+        for check in &diagnosis.checks {
+            console.line(&describe_check(check))?;
+        }
     }
-    for check in diagnosis.checks.iter().filter(|_| !args.output.is_json()) {
-        let mend = check
-            .mend
-            .as_ref()
-            .map(|mend| format!("\n        → {mend}"))
-            .unwrap_or_default();
-        console.line(&format!(
-            "{:<7} {}: {}{mend}",
-            if check.ok { "ok" } else { "BROKEN" },
-            check.subject,
-            check.detail
-        ))?;
+    Ok(diagnosis.is_healthy().into())
+}
+
+fn describe_check(check: &DoctorCheck) -> String {
+    let verdict = if check.ok { "ok" } else { "BROKEN" };
+    let line = format!("{verdict:<7} {}: {}", check.subject, check.detail);
+    match &check.mend {
+        Some(fix) => format!("{line}\n        → {fix}"),
+        None => line,
     }
-    Ok(diagnosis.checks.iter().all(|check| check.ok).into())
 }

@@ -33,8 +33,9 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
     };
     console.warn(&story.warnings);
     if args.output.is_json() {
-        console.json(&story)
+        console.json(&story)?;
     } else {
-        console.line(&text)
+        console.line(&text)?;
     }
+    Ok(Answer::Yes)
 }

@@ -1,15 +1,16 @@
 //! `gsd pause`.
 
 use super::console::{self, Console};
-use super::{Answer, Output, interview};
+use super::{Answer, Output, interview, prompt};
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::base::text::{self, count};
 use crate::handoff::body::Topic;
-use crate::handoff::input::PauseInput;
-use crate::handoff::{Handoff, Patch, Status};
-use crate::memory::writer::{self as store, Mode};
+use crate::handoff::{Patch, PauseInput, Status, fields};
+use crate::memory::WriteMode;
+use crate::ops::pause::{self, PauseRequest};
+use crate::ops::share::{self, Sharing};
 use crate::project::Project;
+use crate::render::items::pause_receipt;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -66,179 +67,120 @@ pub(super) struct Args {
     output: Output,
 }
 
-fn read_input(file: &Path, project: &Project) -> Result<PauseInput> {
-    let missing = || {
-        Error::invalid("there is no such file")
-            .hint("check the path, or use `--from -` for standard input")
-    };
-    let bytes = if file == Path::new("-") {
-        console::read_stdin()
-    } else {
-        files::read_bytes(&project.location.cwd.join(file))
-            .and_then(|bytes| bytes.ok_or_else(missing))
-    };
-    PauseInput::parse(&files::decode(&bytes?).exact()?)
-}
-
 pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<Answer> {
-    let source = args.from.as_ref().map(|file| {
-        if file == Path::new("-") {
-            "standard input".into()
-        } else {
-            file.display().to_string()
-        }
-    });
-    let in_source = |error: Error| source.iter().fold(error, Error::in_file);
-    let mut input = args
-        .from
-        .as_deref()
-        .map(|file| read_input(file, project))
-        .transpose()
-        .map_err(in_source)?
-        .unwrap_or_default();
-    input.note = args.note.or(input.note);
-    input.items.extend(args.human.into_iter().map(|text| Patch {
-        human: Some(true),
-        ..Patch::new(Status::Blocking, text)
-    }));
-    let lists = [
-        (Status::Blocking, args.blocking),
-        (Status::Uncommitted, args.uncommitted),
-        (Status::Next, args.next),
-        (Status::Deferred, args.deferred),
-        (Status::Background, args.background),
-        (Status::Done, args.done),
-    ];
-    input
-        .items
-        .extend(lists.into_iter().flat_map(|(status, texts)| {
-            texts
-                .into_iter()
-                .map(move |text| Patch::new(status.clone(), text))
-        }));
-    let prose = [
-        (Topic::Goal, args.goal),
-        (Topic::Decisions, args.decision),
-        (Topic::Tried, args.tried),
-        (Topic::Assumptions, args.assumption),
-        (Topic::Questions, args.question),
-    ];
-    input
-        .prose
-        .extend(prose.into_iter().filter(|(_, entries)| !entries.is_empty()));
-    if args.from.is_none()
-        && input.note.is_none()
-        && input.items.is_empty()
-        && input.prose.is_empty()
-        && console.can_prompt()
-    {
-        input = interview::ask(project, console)?;
+    let mut input = match &args.from {
+        Some(file) => read_input(file, project).map_err(|error| error.in_file(input_name(file)))?,
+        None => PauseInput::default(),
+    };
+    add_flags(&args, &mut input);
+    if args.from.is_none() && input.is_empty() && prompt::is_possible() {
+        input = interview::ask(&pause::outstanding(project)?, console)?;
     }
 
-    // The interview may have taken minutes, so the clock and git are asked anew.
+    // The interview may have taken minutes.
     let project = &project.refreshed()?;
-    let written = store::update(
-        project,
-        if args.dry_run {
-            Mode::DryRun
-        } else {
-            Mode::Write
-        },
-        |edit| {
-            for patch in input
-                .items
-                .iter_mut()
-                .filter(|patch| patch.status == Some(Status::Done) && patch.id.is_none())
-            {
-                patch.id = patch.item.take_if(|text| edit.handoff.item(text).is_some());
-            }
-            edit.pause(input).map_err(|error| {
-                if error.line.is_some() {
-                    in_source(error)
-                } else {
-                    error
-                }
-            })
-        },
-    )?;
-    console.warn(&written.warnings);
-    console.warn(&project.settings().warnings);
-    match (args.output.is_json(), args.dry_run) {
-        (true, _) => console.json(&written.handoff)?,
-        (false, true) => console.line(written.text.trim_end())?,
-        (false, false) => console.line(&receipt(project, &written.handoff))?,
+    let mode = if args.dry_run {
+        WriteMode::DryRun
+    } else {
+        WriteMode::Write
     };
-    if !args.dry_run {
-        commit_or_remind(project, args.commit, console)?;
+    let request = PauseRequest {
+        mode,
+        ..input.into()
+    };
+    let paused = pause::run(project, request).map_err(|error| match &args.from {
+        // A line with no file is a line of the input.
+        Some(file) if error.line.is_some() && error.file.is_none() => {
+            error.in_file(input_name(file))
+        }
+        _ => error,
+    })?;
+    console.warn(&paused.warnings);
+    console.warn(&project.settings().warnings);
+
+    let handoff_path = project.handoff_path();
+    if args.output.is_json() {
+        console.json(&paused.handoff)?;
+    } else if args.dry_run {
+        console.line(paused.text.trim_end())?;
+    } else {
+        console.line(&pause_receipt(
+            &paused.handoff,
+            &handoff_path,
+            &paused.dirty_paths,
+        ))?;
+    }
+
+    if args.commit {
+        match share::commit(project)? {
+            Sharing::Committed => console.say("Committed the handoff."),
+            Sharing::NotCommitted(warning) => console.warn([&warning]),
+        }
+    } else if !args.dry_run && share::is_customary(project) {
+        let history = project.relative(&project.history_dir());
+        console.say(&format!(
+            "Commit {handoff_path} and {history} to share the handoff, or pause with --commit."
+        ));
     }
     Ok(Answer::Yes)
 }
 
-fn receipt(project: &Project, handoff: &Handoff) -> String {
-    let mut lines = vec![format!(
-        "Paused: {} in {}",
-        count(handoff.open_items().count(), "open item"),
-        project.relative(&project.handoff_file())
-    )];
-    lines.extend(
-        handoff
-            .in_flight
-            .iter()
-            .map(|item| format!("  {}", super::items::describe(item))),
-    );
-    let dirty: Vec<&str> = project
-        .dirty()
-        .unwrap_or_default()
-        .iter()
-        .map(|change| change.path.as_str())
-        .collect();
-    lines.extend((!dirty.is_empty()).then(|| {
-        format!(
-            "Uncommitted: {}",
-            text::one_line(&text::some_of(&dirty, 20))
-        )
-    }));
-    lines.join("\n")
+fn is_stdin(file: &Path) -> bool {
+    file == Path::new("-")
 }
 
-fn commit_or_remind(project: &Project, commit: bool, console: &Console) -> Result<()> {
-    let (file, history) = (
-        project.relative(&project.handoff_file()),
-        project.relative(&project.history_dir()),
-    );
-    let repo = project.repo.as_ref().filter(|repo| !repo.ignores(&file));
-    match repo {
-        Some(repo) if commit => {
-            let paths: Vec<&str> = [file.as_str()]
-                .into_iter()
-                .chain(
-                    Some(history.as_str()).filter(|history| !repo.ignores(&format!("{history}/"))),
-                )
-                .collect();
-            let failed = |cause: Error| {
-                Error::invalid(format!(
-                    "the handoff was written but not committed: {cause}"
-                ))
-                .hint(format!("mend that, then commit {file}"))
-            };
-            repo.commit_only(&paths, "docs: pause work")
-                .map_err(failed)?;
-            console.say("Committed the handoff.");
-        }
-        Some(repo) if repo.tracks_anything_in(&project.relative(&project.planning)) == Ok(true) => {
-            console.say(&format!(
-                "Commit {file} and {history} to share the handoff, or pause with --commit."
-            ));
-        }
-        None if commit => console.warn(&[format!(
-            "nothing was committed: {}",
-            if project.repo.is_some() {
-                format!("git ignores {file}")
-            } else {
-                "this is not a git repository".into()
-            }
-        )]),
-        _ => {}
+fn input_name(file: &Path) -> String {
+    if is_stdin(file) {
+        "standard input".into()
+    } else {
+        file.display().to_string()
     }
-    Ok(())
+}
+
+fn read_input(file: &Path, project: &Project) -> Result<PauseInput> {
+    let bytes = if is_stdin(file) {
+        console::read_stdin()?
+    } else {
+        files::read_bytes(&project.location.cwd.join(file))?.ok_or_else(|| {
+            Error::not_found("there is no such file")
+                .hint("check the path, or use `--from -` for standard input")
+        })?
+    };
+    PauseInput::parse(&files::decode(&bytes).exact()?)
+}
+
+fn add_flags(args: &Args, input: &mut PauseInput) {
+    if args.note.is_some() {
+        input.note = args.note.clone();
+    }
+    for text in &args.human {
+        input
+            .items
+            .push(Patch::new(Status::Blocking, text).with(fields::HUMAN, Some(true)));
+    }
+    let lists = [
+        (Status::Blocking, &args.blocking),
+        (Status::Uncommitted, &args.uncommitted),
+        (Status::Next, &args.next),
+        (Status::Deferred, &args.deferred),
+        (Status::Background, &args.background),
+        (Status::Done, &args.done),
+    ];
+    for (status, texts) in lists {
+        input
+            .items
+            .extend(texts.iter().map(|text| Patch::new(status.clone(), text)));
+    }
+    let prose = [
+        (Topic::Goal, &args.goal),
+        (Topic::Decisions, &args.decision),
+        (Topic::Tried, &args.tried),
+        (Topic::Assumptions, &args.assumption),
+        (Topic::Questions, &args.question),
+    ];
+    for (topic, entries) in prose {
+        if !entries.is_empty() {
+            input.prose.push((topic, entries.clone()));
+        }
+    }
 }

@@ -1,16 +1,27 @@
-//! `gsd completions`, `man` and `schema`: reference material generated from the code.
+//! `gsd completions`, `man` and `schema`: reference material that is generated from the code.
 
+use super::Answer;
+use super::commands::Cli;
 use super::console::Console;
-use super::{Answer, Cli};
 use crate::base::error::{Error, Result};
+use crate::facts::drift::Drift;
+use crate::handoff::Handoff;
+use crate::install::InstallOutcome;
+use crate::install::doctor::Diagnosis;
+use crate::ops::items::ChangedItems;
+use crate::ops::recover::Recovery;
+use crate::ops::verify::Verification;
+use crate::render::json::{Failure, ReportJson};
+use crate::report::check::CheckReport;
+use crate::report::story::Story;
 use clap::CommandFactory;
 use clap_mangen::Man;
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use std::io::Write;
+use schemars::{JsonSchema, Schema};
+use std::io::{self, Write};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Schema {
+pub(super) enum SchemaOf {
     /// The frontmatter of HANDOFF.md
     Handoff,
     Resume,
@@ -19,78 +30,91 @@ pub(super) enum Schema {
     Verify,
     Log,
     Doctor,
+    /// The result of add, done, drop and edit
+    Items,
+    Recover,
+    /// The result of install and uninstall
+    Install,
+    /// What any command prints when it fails
+    Failure,
 }
 
 pub(super) fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Answer> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "gsd", &mut script);
-    console.print(&String::from_utf8_lossy(&script))
+    console.print(&String::from_utf8_lossy(&script))?;
+    Ok(Answer::Yes)
+}
+
+pub(super) fn man(console: &Console) -> Result<Answer> {
+    let page = man_page()
+        .map_err(|cause| Error::internal(format!("cannot write the man page: {cause}")))?;
+    console.print(&String::from_utf8_lossy(&page))?;
+    Ok(Answer::Yes)
 }
 
 /// One page, with a section for each command.
-pub(super) fn man(console: &Console) -> Result<Answer> {
-    let (mut cli, mut page) = (Cli::command(), Vec::new());
+fn man_page() -> io::Result<Vec<u8>> {
+    let mut cli = Cli::command();
     cli.build();
-    let mut render = || -> std::io::Result<()> {
-        let top = Man::new(cli.clone());
-        [
-            Man::render_title,
-            Man::render_name_section,
-            Man::render_synopsis_section,
-            Man::render_options_section,
-        ]
-        .iter()
-        .try_for_each(|part| part(&top, &mut page))?;
-        for command in cli
-            .get_subcommands()
-            .filter(|command| command.get_name() != "help")
-        {
-            writeln!(page, ".SH \"GSD {}\"", command.get_name().to_uppercase())?;
-            let is_shared = |arg: &clap::Arg| arg.is_global_set() || arg.get_id() == "help";
-            let own = Man::new(
-                command
-                    .clone()
-                    .mut_args(|arg| if is_shared(&arg) { arg.hide(true) } else { arg }),
-            );
-            let mut parts = Vec::new();
-            [
-                Man::render_description_section,
-                Man::render_synopsis_section,
-                Man::render_options_section,
-                Man::render_extra_section,
-            ]
-            .iter()
-            .try_for_each(|part| part(&own, &mut parts))?;
-            String::from_utf8_lossy(&parts)
-                .lines()
-                .try_for_each(|line| {
-                    writeln!(
-                        page,
-                        "{}",
-                        if line.starts_with(".SH") { ".PP" } else { line }
-                    )
-                })?;
+    let mut page = Vec::new();
+    let top = Man::new(cli.clone());
+    top.render_title(&mut page)?;
+    top.render_name_section(&mut page)?;
+    top.render_synopsis_section(&mut page)?;
+    top.render_options_section(&mut page)?;
+    for command in cli
+        .get_subcommands()
+        .filter(|command| command.get_name() != "help")
+    {
+        writeln!(page, ".SH \"GSD {}\"", command.get_name().to_uppercase())?;
+        // Its own headings become paragraph breaks, so that it stays one section.
+        for line in String::from_utf8_lossy(&command_sections(command)?).lines() {
+            writeln!(
+                page,
+                "{}",
+                if line.starts_with(".SH") { ".PP" } else { line }
+            )?;
         }
-        Ok(())
-    };
-    render().map_err(|cause| Error::invalid(format!("cannot write the man page: {cause}")))?;
-    console.print(&String::from_utf8_lossy(&page))
+    }
+    Ok(page)
 }
 
-pub(super) fn schema(of: Schema, console: &Console) -> Result<Answer> {
-    fn output<T: JsonSchema>() -> schemars::Schema {
-        SchemaSettings::default()
-            .for_serialize()
-            .into_generator()
-            .into_root_schema_for::<T>()
-    }
+fn command_sections(command: &clap::Command) -> io::Result<Vec<u8>> {
+    let hide_shared = |option: clap::Arg| {
+        let is_shared = option.is_global_set() || option.get_id() == "help";
+        if is_shared { option.hide(true) } else { option }
+    };
+    let man = Man::new(command.clone().mut_args(hide_shared));
+    let mut sections = Vec::new();
+    man.render_description_section(&mut sections)?;
+    man.render_synopsis_section(&mut sections)?;
+    man.render_options_section(&mut sections)?;
+    man.render_extra_section(&mut sections)?;
+    Ok(sections)
+}
+
+pub(super) fn schema(of: SchemaOf, console: &Console) -> Result<Answer> {
     console.json(&match of {
-        Schema::Handoff => schemars::schema_for!(crate::handoff::Handoff),
-        Schema::Resume => output::<crate::report::Report>(),
-        Schema::Check => output::<crate::render::findings::Findings>(),
-        Schema::Drift => output::<crate::facts::drift::Drift>(),
-        Schema::Verify => output::<super::verify::Verification>(),
-        Schema::Log => output::<crate::ops::log::Story>(),
-        Schema::Doctor => output::<crate::install::doctor::Diagnosis>(),
-    })
+        // People write this one, so it describes what is read.
+        SchemaOf::Handoff => schemars::schema_for!(Handoff),
+        SchemaOf::Resume => output_schema::<ReportJson>(),
+        SchemaOf::Check => output_schema::<CheckReport>(),
+        SchemaOf::Drift => output_schema::<Drift>(),
+        SchemaOf::Verify => output_schema::<Verification>(),
+        SchemaOf::Log => output_schema::<Story>(),
+        SchemaOf::Doctor => output_schema::<Diagnosis>(),
+        SchemaOf::Items => output_schema::<ChangedItems>(),
+        SchemaOf::Recover => output_schema::<Recovery>(),
+        SchemaOf::Install => output_schema::<InstallOutcome>(),
+        SchemaOf::Failure => output_schema::<Failure>(),
+    })?;
+    Ok(Answer::Yes)
+}
+
+fn output_schema<T: JsonSchema>() -> Schema {
+    SchemaSettings::default()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>()
 }

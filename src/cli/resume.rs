@@ -3,14 +3,13 @@
 use super::console::Console;
 use super::{Answer, Output};
 use crate::base::error::Result;
-use crate::facts::drift;
+use crate::ops::resume;
 use crate::project::Project;
-use crate::render::markdown;
-use crate::render::table::{self, Layout};
-use crate::report::Report;
+use crate::render::{self, json, markdown, table};
+use crate::report::Listing;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     #[default]
     #[value(alias = "text")]
     Table,
@@ -24,7 +23,7 @@ enum Format {
 pub(super) struct Args {
     /// How to print the report
     #[arg(long, default_value = "table")]
-    format: Format,
+    format: ReportFormat,
     /// Unfold the counted rows, and show each row's evidence and action
     #[arg(long)]
     all: bool,
@@ -34,35 +33,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
-    let report = Report::build(project, args.all)?;
-    match args.format {
-        Format::Json => console.json(&report)?,
-        Format::Markdown => console.print(&markdown::render(&report, None))?,
-        Format::Table => {
-            let layout = console.layout();
-            let shown = console.print(&table::render(
-                &report,
-                &Layout {
-                    details: args.all,
-                    brief: layout.brief && !args.all,
-                    ..layout
-                },
-            ))?;
-            console.warn(&report.warnings);
-            shown
-        }
+    let listing = if args.all {
+        Listing::Full
+    } else {
+        Listing::Folded
     };
-    Ok((!args.strict || !report.has_contradiction()).into())
+    let report = resume::report(project, listing)?;
+    match args.format {
+        ReportFormat::Json => console.json(&json::report(&report))?,
+        ReportFormat::Markdown => console.print(&markdown::render(&report, None))?,
+        ReportFormat::Table => {
+            console.print(&table::render(&report, &console.layout(), listing))?;
+            console.warn(&report.warnings);
+        }
+    }
+    if args.strict && report.contradictions().next().is_some() {
+        return Ok(Answer::No);
+    }
+    Ok(Answer::Yes)
 }
 
 pub(super) fn drift(output: &Output, project: &Project, console: &Console) -> Result<Answer> {
-    project.repo.as_ref().inspect(|repo| repo.start_status());
-    let loaded = crate::memory::load::load(project)?;
-    let drift = drift::measure(project, loaded.exists.then_some(&loaded.handoff));
+    let drift = resume::drift(project)?;
     console.warn(&project.settings().warnings);
     if output.is_json() {
-        console.json(&drift)
+        console.json(&drift)?;
     } else {
-        console.line(&drift.to_string())
+        console.line(&render::drift::line(&drift))?;
     }
+    Ok(Answer::Yes)
 }

@@ -1,26 +1,16 @@
 //! `gsd statusline`.
 
-use super::console::{self, Console};
+use super::console::Console;
 use super::{Answer, hook};
-use crate::agents::Payload;
 use crate::base::error::Result;
-use crate::base::files::{self, Durability};
-use crate::base::process;
-use crate::base::time::Time;
-use crate::facts::drift::{Drift, State};
-use crate::hooks::auto;
-use crate::project::{Location, Project};
-use crate::report::Report;
-use crate::rules::Priority;
+use crate::facts::drift::{Drift, Freshness};
+use crate::hooks::status_line::{self, OtherLine, ProjectStatus, StatusRequest};
+use crate::project::Location;
+use crate::render::{self, words};
+use crate::viewer;
 use clap::ColorChoice;
 use owo_colors::{AnsiColors, OwoColorize};
-use serde::{Deserialize, Serialize};
-use std::io::IsTerminal;
-use std::path::PathBuf;
-use std::time::Duration;
-
-const CACHE: &str = "statusline.json";
-const CACHE_MILLIS: i64 = 3_000;
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,13 +22,10 @@ pub(super) struct Args {
     with_user: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Snapshot {
-    at: Time,
-    /// Tells whether the handoff has been written since.
-    stamp: String,
-    counts: Vec<(Priority, usize)>,
-    drift: Drift,
+#[derive(Clone, Copy)]
+enum Ink {
+    Plain,
+    Coloured,
 }
 
 pub(super) fn run(
@@ -47,106 +34,75 @@ pub(super) fn run(
     color: ColorChoice,
     console: &Console,
 ) -> Result<Answer> {
-    let input = if std::io::stdin().is_terminal() {
-        Vec::new()
-    } else {
-        console::read_stdin().unwrap_or_default()
+    hook::silence_panics();
+    let other_line = match &args.with {
+        Some(command) => Some(OtherLine::Command(command)),
+        None if args.with_user => Some(OtherLine::FromUserSettings),
+        None => None,
     };
-    let payload = Payload::parse(&input);
+    let request = StatusRequest {
+        input: &hook::read_agent_input(),
+        other_line,
+    };
+    let status = status_line::gather(&request, location);
+
     // An agent reads the line through a pipe, and still shows its colours.
-    let color = console.layout().color
-        || (color == ColorChoice::Auto && payload.is_some() && !console::colour_is_unwanted());
-    let payload = payload.unwrap_or_default();
-    let theirs = args
-        .with
-        .clone()
-        .or_else(|| args.with_user.then(users_command).flatten());
-    let theirs = theirs
-        .and_then(|command| {
-            process::run(process::shell(&command), &input, Duration::from_secs(5)).ok()
-        })
-        .map(|finished| finished.stdout.trim_end().to_owned());
-    let ours = payload.project(location).map(|project| {
-        hook::shielded(|| line(&project, &payload, color))
-            .unwrap_or_else(|_| "gsd ? (run gsd doctor)".into())
-    });
-    let parts: Vec<String> = [theirs, ours]
-        .into_iter()
-        .flatten()
-        .filter(|part| !part.is_empty())
-        .collect();
-    if parts.is_empty() {
-        Ok(Answer::Yes)
+    let agent_shows_colour =
+        status.is_for_agent && color == ColorChoice::Auto && !console.is_color_unwanted();
+    let ink = if console.layout().color || agent_shows_colour {
+        Ink::Coloured
     } else {
-        console.print(&(parts.join(" │ ") + "\n"))
-    }
-}
-
-fn users_command() -> Option<String> {
-    let folder = std::env::var_os("CLAUDE_CONFIG_DIR")
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".claude")))?;
-    let settings = Payload::parse(&files::read_bytes(&folder.join("settings.json")).ok()??)?;
-    let command = settings.text("/statusLine/command")?;
-    crate::install::agent::users_status_line(command).unwrap_or(Some(command.to_owned()))
-}
-
-fn snapshot(project: &Project) -> Result<Snapshot> {
-    let stamp = format!(
-        "{:?} {:?}",
-        project
-            .handoff_file()
-            .metadata()
-            .map(|file| (file.len(), file.modified().ok()))
-            .ok(),
-        project.location.workstream
-    );
-    let is_fresh = |cached: &Snapshot| {
-        cached.stamp == stamp
-            && (0..CACHE_MILLIS).contains(&(project.now.millis() - cached.at.millis()))
+        Ink::Plain
     };
-    if let Some(cached) = crate::memory::shelf::Shelf::of(project)
-        .load(CACHE)
-        .filter(is_fresh)
+    let mut parts = Vec::new();
+    if let Some(line) = status.other_line
+        && !line.is_empty()
     {
-        return Ok(cached);
+        parts.push(line);
     }
-    let report = Report::build(project, false)?;
-    let snapshot = Snapshot {
-        at: project.now,
-        stamp,
-        counts: report.open_counts(),
-        drift: report.drift,
-    };
-    // Without the cache the line is only slower.
-    let _ = crate::memory::shelf::Shelf::of(project).save(CACHE, &snapshot, Durability::Fast);
-    Ok(snapshot)
+    match status.project {
+        Some(Ok(project)) => parts.push(describe(&project, ink)),
+        Some(Err(_)) => parts.push("gsd ? (run gsd doctor)".into()),
+        None => {}
+    }
+    if !parts.is_empty() {
+        console.print(&(parts.join(" │ ") + "\n"))?;
+    }
+    Ok(Answer::Yes)
 }
 
-fn line(project: &Project, payload: &Payload, color: bool) -> Result<String> {
-    let Snapshot { counts, drift, .. } = snapshot(project)?;
-    let tone = match drift.state {
+fn describe(status: &ProjectStatus, ink: Ink) -> String {
+    let mut counts = String::from("gsd");
+    for (priority, count) in &status.overview.counts {
+        counts += &format!(" {}{count}", words::rank_mark(*priority));
+    }
+    let mut parts = vec![counts, describe_drift(&status.overview.drift, ink)];
+    if let Some(progress) = &status.progress {
+        parts.push(progress.describe(link));
+    }
+    parts.extend(status.notices.iter().map(|notice| format!("⚠ {notice}")));
+    parts.join(" · ")
+}
+
+fn describe_drift(drift: &Drift, ink: Ink) -> String {
+    let words = render::drift::describe(drift).unwrap_or_else(|| "no handoff".into());
+    let colour = match drift.state {
         _ if drift.red => AnsiColors::Red,
-        State::Stale => AnsiColors::Yellow,
-        State::Ok if drift.files.is_some() && drift.commits.is_some() => AnsiColors::Green,
-        _ => AnsiColors::Default,
+        Freshness::Stale => AnsiColors::Yellow,
+        Freshness::Ok if drift.is_known() => AnsiColors::Green,
+        Freshness::Ok | Freshness::None => AnsiColors::Default,
     };
-    let words = drift.describe().unwrap_or("no handoff".into());
-    let counts: String = counts
-        .iter()
-        .map(|(priority, count)| format!(" {}{count}", priority.mark()))
-        .collect();
-    let parts = [
-        format!("gsd{counts}"),
-        if color {
-            words.color(tone).to_string()
-        } else {
-            words
-        },
-    ];
-    Ok(parts
-        .into_iter()
-        .chain(auto::status(project, payload.session()))
-        .collect::<Vec<_>>()
-        .join(" · "))
+    match ink {
+        Ink::Plain => words,
+        Ink::Coloured => words.color(colour).to_string(),
+    }
+}
+
+/// A terminal hyperlink where those work (`FORCE_HYPERLINK=1` forces it), else the address itself.
+fn link(page: &Path) -> String {
+    let address = viewer::file_url(page);
+    if !supports_hyperlinks::supports_hyperlinks() {
+        return address;
+    }
+    format!("\x1b]8;;{address}\x1b\\open the page\x1b]8;;\x1b\\")
 }

@@ -1,20 +1,11 @@
 //! `gsd verify`.
 
-use super::console::{self, Console};
-use super::{Answer, Output};
-use crate::base::error::{Error, Result};
-use crate::base::process;
-use crate::base::text;
-use crate::handoff::{Item, Status};
-use crate::memory::approvals::{self as verify, Run};
+use super::console::Console;
+use super::{Answer, Output, prompt};
+use crate::base::error::Result;
+use crate::base::text::{count, one_line};
+use crate::ops::verify::{self, CommandOutcome, CommandResult, ItemCommand, Verification};
 use crate::project::Project;
-use crate::report::Report;
-use crate::rules::Priority;
-use schemars::JsonSchema;
-use serde::Serialize;
-use std::time::Duration;
-
-const SHOWN_LINES: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,55 +19,9 @@ pub(super) struct Args {
     output: Output,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Outcome {
-    Passed,
-    Failed,
-    TimedOut,
-    NotApproved,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Check {
-    id: String,
-    command: String,
-    outcome: Outcome,
-    /// The end of what it printed.
-    output: String,
-}
-
-/// The result of `gsd verify`.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Verification {
-    version: u32,
-    ok: bool,
-    results: Vec<Check>,
-    contradictions: Vec<String>,
-}
-
 pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
-    let handoff = crate::memory::load::load(project)?.handoff;
-    let items: Vec<&Item> = match args.ids.as_slice() {
-        [] => handoff
-            .in_flight
-            .iter()
-            .filter(|item| item.status == Status::Done && item.verify.is_some())
-            .collect(),
-        ids => ids
-            .iter()
-            .map(|id| Ok(&handoff.in_flight[handoff.find(id)?]))
-            .collect::<Result<_>>()?,
-    };
-    if let Some(item) = items.iter().find(|item| item.verify.is_none()) {
-        return Err(
-            Error::invalid(format!("`{}` has no verify command", item.id)).hint(format!(
-                "give it one with `gsd edit {} --status {} --verify COMMAND`",
-                item.id,
-                item.status.name()
-            )),
-        );
-    }
+    let commands = verify::commands(project, &args.ids)?;
+    // The automatic handoff runs in a hook, which cannot ask, so its command is approved here.
     if let Some(command) = &project.settings().project_brief_command {
         is_allowed(
             command,
@@ -86,84 +31,28 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
             console,
         )?;
     }
+
     let mut results = Vec::new();
-    for (item, command) in items
-        .iter()
-        .filter_map(|item| Some((item, item.verify.as_ref()?)))
-    {
-        let (outcome, output) = if is_allowed(command, &item.id, args, project, console)? {
-            execute(command, project)?
+    for item in &commands {
+        let result = if is_allowed(&item.command, &item.id, args, project, console)? {
+            verify::run(project, item)?
         } else {
-            (Outcome::NotApproved, String::new())
+            verify::not_approved(item)
         };
         if !args.output.is_json() {
-            let word = ["passed", "FAILED", "TIMED OUT", "NOT RUN"][outcome as usize];
-            console.line(&format!(
-                "{word:<9} {}  {}  ({})",
-                item.id,
-                text::one_line(&item.item),
-                text::one_line(command)
-            ))?;
-            output
-                .lines()
-                .filter(|_| outcome != Outcome::Passed)
-                .for_each(|line| console.say(&format!("    {line}")));
+            print_result(item, &result, console)?;
         }
-        results.push(Check {
-            id: item.id.clone(),
-            command: command.clone(),
-            outcome,
-            output,
-        });
+        results.push(result);
     }
 
-    // The commands may have changed the tree, and it is the tree they leave that their results describe.
-    let project = &project.refreshed()?;
-    for check in results
-        .iter()
-        .filter(|check| check.outcome != Outcome::NotApproved)
-    {
-        let run = Run {
-            passed: check.outcome == Outcome::Passed,
-            at: project.now,
-            tree: verify::tree_fingerprint(project),
-        };
-        console.warn(&Vec::from_iter(
-            verify::remember(project, &check.command, &run)
-                .err()
-                .map(|error| error.to_string()),
-        ));
-    }
-    let rows = Report::build(project, false)?
-        .rows
-        .into_iter()
-        .filter(|row| row.priority == Priority::Contradiction);
-    let contradictions: Vec<String> = rows
-        .map(|row| text::one_line(&format!("{} {}: {}", row.id, row.item, row.status)))
-        .collect();
-    let passed = results
-        .iter()
-        .filter(|check| check.outcome == Outcome::Passed)
-        .count();
-    let ok = passed == results.len() && contradictions.is_empty();
+    let verification = verify::conclude(project, results)?;
+    console.warn(&verification.warnings);
     if args.output.is_json() {
-        console.json(&Verification {
-            version: 1,
-            ok,
-            results,
-            contradictions,
-        })?;
+        console.json(&verification)?;
     } else {
-        contradictions
-            .iter()
-            .try_for_each(|row| console.line(&format!("⛔ {row}")).map(drop))?;
-        console.line(&format!(
-            "{passed} of {} passed; {}",
-            text::count(results.len(), "command"),
-            text::count(contradictions.len(), "contradiction")
-        ))?;
+        print_conclusion(&verification, console)?;
     }
-    Ok(ok.into())
+    Ok(verification.ok.into())
 }
 
 fn is_allowed(
@@ -173,58 +62,61 @@ fn is_allowed(
     project: &Project,
     console: &Console,
 ) -> Result<bool> {
-    if verify::is_approved(project, command) {
+    if !verify::needs_approval(project, command) {
         return Ok(true);
     }
-    // Escaped, not dropped: whoever approves a command must see all of it.
-    let shown: String = command
-        .chars()
-        .map(|c| {
-            if matches!(c, '"' | '\'' | '\\') {
-                c.to_string()
-            } else {
-                c.escape_debug().to_string()
-            }
-        })
-        .collect();
     console.say(&format!(
-        "The command of {owner} was not entered on this checkout:\n    {shown}"
+        "The command of {owner} was not entered on this checkout:"
     ));
-    let approved = args.yes || (console.can_prompt() && console::confirm("Allow it to run?")?);
-    if approved {
-        console.warn(&Vec::from_iter(
-            verify::approve(project, &[command.to_owned()])
-                .err()
-                .map(|error| error.to_string()),
-        ));
-    } else if !console.can_prompt() {
+    console.say(&format!("    {}", with_visible_controls(command)));
+    if !args.yes && !prompt::is_possible() {
         console.say("Read it, then run `gsd verify` in a terminal, or with --yes.");
+        return Ok(false);
     }
-    Ok(approved)
+    let is_approved = args.yes || prompt::confirm("Allow it to run?")?;
+    if is_approved {
+        console.warn(&verify::approve(project, command));
+    }
+    Ok(is_approved)
 }
 
-fn execute(command: &str, project: &Project) -> Result<(Outcome, String)> {
-    let mut shell = process::shell(command);
-    shell.current_dir(&project.root);
-    let finished = process::run(
-        shell,
-        b"",
-        Duration::from_secs(project.settings().verify_timeout),
-    )?;
-    let lines: Vec<&str> = finished
-        .stdout
-        .lines()
-        .chain(finished.stderr.lines())
-        .collect();
-    let outcome = finished.status.map_or(Outcome::TimedOut, |status| {
-        if status.success() {
-            Outcome::Passed
-        } else {
-            Outcome::Failed
+/// Escaped, not dropped: whoever approves a command must see all of it.
+fn with_visible_controls(command: &str) -> String {
+    let mut shown = String::new();
+    for c in command.chars() {
+        match c {
+            '"' | '\'' | '\\' => shown.push(c),
+            _ => shown.extend(c.escape_debug()),
         }
-    });
-    Ok((
-        outcome,
-        lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n"),
+    }
+    shown
+}
+
+fn print_result(item: &ItemCommand, result: &CommandResult, console: &Console) -> Result<()> {
+    let word = match result.outcome {
+        CommandOutcome::Passed => "passed",
+        CommandOutcome::Failed => "FAILED",
+        CommandOutcome::TimedOut => "TIMED OUT",
+        CommandOutcome::NotApproved => "NOT RUN",
+    };
+    let (text, command) = (one_line(&item.item_text), one_line(&item.command));
+    console.line(&format!("{word:<9} {}  {text}  ({command})", item.id))?;
+    if result.outcome != CommandOutcome::Passed {
+        for line in result.output.lines() {
+            console.say(&format!("    {line}"));
+        }
+    }
+    Ok(())
+}
+
+fn print_conclusion(verification: &Verification, console: &Console) -> Result<()> {
+    for contradiction in &verification.contradictions {
+        console.line(&format!("⛔ {contradiction}"))?;
+    }
+    console.line(&format!(
+        "{} of {} passed; {}",
+        verification.passed(),
+        count(verification.results.len(), "command"),
+        count(verification.contradictions.len(), "contradiction")
     ))
 }

@@ -1,7 +1,7 @@
 //! `gsd view`: the handoff and its history in a browser.
 
-use super::Answer;
 use super::console::Console;
+use super::{Answer, prompt};
 use crate::base::error::Result;
 use crate::base::warning::Warning;
 use crate::project::Project;
@@ -31,19 +31,21 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
         return write_and_open(project, console);
     };
     let page = viewer::write(project, Some(&project.location.cwd.join(folder)))?;
-    console.line(&page.to_string_lossy())
+    console.line(&page.to_string_lossy())?;
+    Ok(Answer::Yes)
 }
 
 fn write_and_open(project: &Project, console: &Console) -> Result<Answer> {
     let page = viewer::write(project, None)?;
     // With nobody at a terminal, there is nobody to open a browser for.
-    if console.can_prompt()
+    if prompt::is_possible()
         && let Err(cause) = open::that_detached(&page)
     {
         let why = cause.to_string();
         console.warn(&[Warning::NoBrowser { why }]);
     }
-    console.line(&page.to_string_lossy())
+    console.line(&page.to_string_lossy())?;
+    Ok(Answer::Yes)
 }
 
 fn serve(address: &str, project: &Project, console: &Console) -> Result<Answer> {

@@ -1,117 +1,136 @@
-//! The planning files that call complete what a blocking item says is not.
+//! The lines of planning files that call complete what a blocking item says is not.
 
 use crate::base::evidence::Evidence;
+use crate::base::paths;
 use crate::base::time::Time;
 use crate::formats::phase_id::PhaseId;
 use crate::handoff::Item;
 use crate::planning::Tree;
-use crate::project::Project;
-use crate::summary::Summary;
+use crate::project::{Project, is_dirty};
+use crate::summary::{self, is_summary_name};
 
 pub(crate) struct Claim {
     /// A requirement's id, or `Phase N`.
     pub subject: String,
-    pub at: Evidence,
+    pub evidence: Evidence,
     /// Nothing in the files speaks against it, and it was written after the item was.
     pub is_convincing: bool,
-}
-
-/// Whether `text` names this id, and not a longer one.
-fn names(text: &str, id: &str) -> bool {
-    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    text.match_indices(&id.to_ascii_uppercase()).any(|(at, _)| {
-        !text[..at].ends_with(is_part) && !text[at + id.len()..].starts_with(char::is_alphanumeric)
-    })
-}
-
-fn summaries(tree: &Tree) -> impl Iterator<Item = &Summary> {
-    tree.phases
-        .iter()
-        .filter(|phase| !tree.is_shipped(phase) || phase.id == tree.current_id())
-        .chain(&tree.quick)
-        .flat_map(|phase| &phase.summaries)
 }
 
 pub(super) fn about(project: &Project, item: &Item) -> Vec<Claim> {
     let tree = project.tree();
     let wording = item.wording().to_ascii_uppercase();
-    let mut found: Vec<(String, Evidence, bool)> = Vec::new();
-    for summary in summaries(tree) {
+    let mut claims = in_summaries(tree, &wording);
+    for requirement in &tree.requirements {
+        if names_id(&wording, &requirement.id) {
+            // The list is ticked from the SUMMARY files, and is no sounder than they are.
+            let is_doubted =
+                |claim: &Claim| claim.subject == requirement.id && !claim.is_convincing;
+            claims.push(Claim {
+                subject: requirement.id.clone(),
+                evidence: requirement.at.clone(),
+                is_convincing: !claims.iter().any(is_doubted),
+            });
+        }
+    }
+    claims.extend(on_current_phase(tree, &wording));
+
+    for claim in &mut claims {
+        claim.is_convincing = claim.is_convincing && is_newer_than(project, &claim.evidence, item);
+    }
+    claims
+}
+
+/// Whether `text`, in capitals, names this id and not a longer one.
+fn names_id(text: &str, id: &str) -> bool {
+    text.match_indices(&id.to_ascii_uppercase())
+        .any(|(start, _)| {
+            let (before, after) = (&text[..start], &text[start + id.len()..]);
+            !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '-')
+                && !after.starts_with(char::is_alphanumeric)
+        })
+}
+
+fn in_summaries(tree: &Tree, wording: &str) -> Vec<Claim> {
+    let phases = tree
+        .phases
+        .iter()
+        .filter(|phase| !tree.is_shipped(phase) || phase.id == tree.current_id());
+    let mut claims = Vec::new();
+    for summary in phases.chain(&tree.quick).flat_map(|phase| &phase.summaries) {
         let Some(mark) = &summary.claims.completion else {
             continue;
         };
-        let named = summary
-            .claims
-            .requirements
-            .iter()
-            .filter(|id| id.contains('-') && names(&wording, id));
-        found.extend(named.map(|id| {
-            (
-                id.clone(),
-                crate::summary::evidence(&summary.path, mark),
-                summary.is_sound(),
-            )
-        }));
+        for id in &summary.claims.requirements {
+            if id.contains('-') && names_id(wording, id) {
+                claims.push(Claim {
+                    subject: id.clone(),
+                    evidence: summary::evidence(&summary.path, mark),
+                    is_convincing: summary.is_sound(),
+                });
+            }
+        }
     }
-    for requirement in tree
-        .requirements
-        .iter()
-        .filter(|requirement| names(&wording, &requirement.id))
-    {
-        let is_sound = found
-            .iter()
-            .all(|(id, _, is_sound)| *id != requirement.id || *is_sound);
-        found.push((requirement.id.clone(), requirement.at.clone(), is_sound));
-    }
-    if let Some(id) = tree
+    claims
+}
+
+fn on_current_phase(tree: &Tree, wording: &str) -> Vec<Claim> {
+    let Some(id) = tree
         .current_id()
-        .filter(|id| PhaseId::named_in(&wording).contains(id))
-    {
-        let lines = [
-            tree.roadmap
-                .phase(&id)
-                .and_then(|listed| listed.complete.as_ref()),
-            tree.state
-                .as_ref()
-                .and_then(|state| state.calls_complete.as_ref()),
-        ];
-        let is_sound = tree.phase(&id).is_none_or(|phase| phase.is_finished());
-        found.extend(
-            lines
-                .into_iter()
-                .flatten()
-                .map(|at| (format!("Phase {id}"), at.clone(), is_sound)),
-        );
-    }
-    let is_newer = |at: &Evidence| {
-        written(project, at)
-            .zip(item.since)
-            .is_some_and(|(written, since)| written.seconds() > since.seconds())
+        .filter(|id| PhaseId::named_in(wording).contains(id))
+    else {
+        return Vec::new();
     };
-    found
+    let by_roadmap = tree
+        .roadmap
+        .phase(&id)
+        .and_then(|listed| listed.complete.as_ref());
+    let by_state = tree
+        .state
+        .as_ref()
+        .and_then(|state| state.calls_complete.as_ref());
+    let as_claim = |line: &Evidence| Claim {
+        subject: format!("Phase {id}"),
+        evidence: line.clone(),
+        is_convincing: tree.phase(&id).is_none_or(|phase| phase.is_finished()),
+    };
+    by_roadmap
         .into_iter()
-        .map(|(subject, at, is_sound)| Claim {
-            subject,
-            is_convincing: is_sound && is_newer(&at),
-            at,
-        })
+        .chain(by_state)
+        .map(as_claim)
         .collect()
 }
 
-/// A clone gives every file a new mtime, so git is asked first. A SUMMARY is one claim as a whole.
-fn written(project: &Project, at: &Evidence) -> Option<Time> {
-    let path = at.path.as_deref()?;
-    let modified = || Time::modified(&project.root.join(path));
-    let Some(repo) = &project.repo else {
-        return modified();
-    };
-    if !crate::summary::is_summary_name(crate::base::paths::file_name(path)) {
-        return repo.line_written(path, at.line?).or_else(modified);
+fn is_newer_than(project: &Project, line: &Evidence, item: &Item) -> bool {
+    match (written_at(project, line), item.since) {
+        (Some(written), Some(since)) => written.seconds() > since.seconds(),
+        _ => false,
     }
-    let is_dirty = project
-        .dirty()
-        .is_some_and(|dirty| super::work::is_dirty(&dirty, path));
-    repo.file_written(path)
-        .filter(|_| !is_dirty)
-        .or_else(modified)
+}
+
+/// A clone gives every file a new mtime, so git is asked first.
+fn written_at(project: &Project, line: &Evidence) -> Option<Time> {
+    let path = line.path.as_deref()?;
+    let committed = match &project.repo {
+        None => None,
+        Some(repo) if !is_summary_name(paths::file_name(path)) => {
+            repo.line_written(path, line.line?)
+        }
+        // A SUMMARY is one claim as a whole, so any edit renews it.
+        Some(_) if is_dirty(&project.dirty().unwrap_or_default(), path) => None,
+        Some(repo) => repo.file_written(path),
+    };
+    committed.or_else(|| Time::modified(&project.root.join(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_is_not_found_inside_a_longer_one() {
+        assert!(names_id("NEEDS AUTH-01.", "auth-01"));
+        assert!(!names_id("NEEDS AUTH-012", "AUTH-01"));
+        assert!(!names_id("NEEDS OAUTH-01", "AUTH-01"));
+    }
 }

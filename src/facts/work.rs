@@ -1,8 +1,10 @@
 //! What became of files that were uncommitted.
 
-use crate::git::{DirtyFile, Repo, Saved, Snapshot, Touch, path};
-use crate::handoff::{Handoff, Item};
-use crate::project::Project;
+use super::Doubt;
+use crate::git::{DirtyFile, Repo, Saved, Snapshot, Stash, Touch, parent_of, path};
+use crate::handoff::Item;
+use crate::memory::{checkout, snapshots};
+use crate::project::{Project, is_dirty};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -13,7 +15,7 @@ const COMPARED_COMMITS: usize = 20;
 const RENAME_CANDIDATES: usize = 200;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Fate {
+pub(crate) enum FileFate {
     Dirty,
     Committed(String),
     /// Its content is still here, though renamed or now ignored.
@@ -26,48 +28,21 @@ pub(crate) enum Fate {
     Lost {
         recoverable: bool,
     },
-    Unknown(&'static str),
+    Unknown(Doubt),
 }
 
-/// `dirty` is sorted by path.
-pub(crate) fn is_dirty(dirty: &[&DirtyFile], name: &str) -> bool {
-    crate::base::paths::covers_any(name, dirty, |change| &change.path)
+impl FileFate {
+    /// Nothing of it is left to commit.
+    pub fn is_settled(&self) -> bool {
+        matches!(self, Self::Committed(_) | Self::Kept)
+    }
 }
 
-/// The dirty paths that no open item names.
-pub(crate) fn uncovered<'a>(handoff: &Handoff, dirty: &[&'a DirtyFile]) -> Vec<&'a str> {
-    let named: HashSet<&str> = handoff
-        .open_items()
-        .flat_map(|item| &item.files)
-        .map(|name| name.trim_end_matches('/'))
-        .collect();
-    let is_named = |path: &str| {
-        named.contains(path)
-            || path
-                .match_indices('/')
-                .any(|(at, _)| named.contains(&path[..at]))
-    };
-    dirty
-        .iter()
-        .map(|change| change.path.as_str())
-        .filter(|path| !is_named(path))
-        .collect()
-}
-
-/// `Some` when no file is left to commit, with one of the commits that took them.
-pub(crate) fn all_committed(fates: &[(String, Fate)]) -> Option<Option<&str>> {
-    let is_settled = !fates.is_empty()
-        && fates
-            .iter()
-            .all(|(_, fate)| matches!(fate, Fate::Committed(_) | Fate::Kept));
-    is_settled.then(|| {
-        fates.iter().find_map(|(_, fate)| {
-            if let Fate::Committed(id) = fate {
-                Some(id.as_str())
-            } else {
-                None
-            }
-        })
+/// One of the commits that took these files.
+pub(crate) fn first_commit(files: &[(String, FileFate)]) -> Option<&str> {
+    files.iter().find_map(|(_, fate)| match fate {
+        FileFate::Committed(id) => Some(id.as_str()),
+        _ => None,
     })
 }
 
@@ -108,14 +83,14 @@ pub(crate) struct Tracer<'p> {
     project: &'p Project,
     checkout: Option<String>,
     snapshots: OnceCell<Vec<Snapshot>>,
-    stashes: OnceCell<Vec<crate::git::Stash>>,
+    stashes: OnceCell<Vec<Stash>>,
     elsewhere: OnceCell<Vec<Touch>>,
     commits_by_base: RefCell<HashMap<String, Option<Rc<Vec<Touch>>>>>,
 }
 
 impl<'p> Tracer<'p> {
     pub fn new(project: &'p Project) -> Self {
-        let checkout = crate::memory::checkout::id(project);
+        let checkout = checkout::id(project);
         Self {
             project,
             checkout,
@@ -126,16 +101,16 @@ impl<'p> Tracer<'p> {
         }
     }
 
-    pub fn trace(&self, item: &Item) -> Vec<(String, Fate)> {
+    pub fn trace(&self, item: &Item) -> Vec<(String, FileFate)> {
         if item.files.is_empty() {
             return Vec::new();
         }
         let dirty = self.project.dirty();
         let fate = |name: &String| match (&self.project.repo, &dirty) {
-            (Some(_), Some(dirty)) if is_dirty(dirty, name) => Fate::Dirty,
-            _ if self.project.owns(name) => Fate::Kept,
+            (Some(_), Some(dirty)) if is_dirty(dirty, name) => FileFate::Dirty,
+            _ if self.project.owns(name) => FileFate::Kept,
             (Some(repo), Some(dirty)) => self.whereabouts(repo, dirty, item, name),
-            _ => Fate::Unknown("no git"),
+            _ => FileFate::Unknown(Doubt::NoGit),
         };
         item.files
             .iter()
@@ -145,14 +120,8 @@ impl<'p> Tracer<'p> {
 
     /// This checkout's snapshots, newest first. If git cannot list them, no file is called lost.
     pub fn snapshots(&self) -> &[Snapshot] {
-        self.snapshots.get_or_init(|| {
-            self.project
-                .repo
-                .as_ref()
-                .zip(self.checkout.as_ref())
-                .and_then(|(repo, checkout)| repo.snapshots(checkout).ok())
-                .unwrap_or_default()
-        })
+        self.snapshots
+            .get_or_init(|| snapshots::all(self.project).unwrap_or_default())
     }
 
     fn commits_since(
@@ -174,7 +143,7 @@ impl<'p> Tracer<'p> {
             .clone()
     }
 
-    fn whereabouts(&self, repo: &Repo, dirty: &[&DirtyFile], item: &Item, name: &str) -> Fate {
+    fn whereabouts(&self, repo: &Repo, dirty: &[&DirtyFile], item: &Item, name: &str) -> FileFate {
         let snapshot = self
             .snapshots()
             .iter()
@@ -190,10 +159,10 @@ impl<'p> Tracer<'p> {
                 .as_ref()
                 .is_some_and(|base| repo.commit(base).is_none())
         {
-            return Fate::OtherCheckout;
+            return FileFate::OtherCheckout;
         }
         let Some(commits) = self.commits_since(repo, snapshot, item) else {
-            return Fate::Unknown("not dirty here");
+            return FileFate::Unknown(Doubt::NotDirtyHere);
         };
         let before = snapshot.and_then(|snapshot| repo.file_at(snapshot.base.as_deref()?, name));
         let after = snapshot.and_then(|snapshot| repo.file_at(&snapshot.reference, name));
@@ -220,7 +189,7 @@ impl<'p> Tracer<'p> {
             .filter(|touch| has_edit(&touch.commit.id))
             .last()
         {
-            return Fate::Committed(touch.commit.id.clone());
+            return FileFate::Committed(touch.commit.id.clone());
         }
         // A merge commit lists no paths, but HEAD has what it took.
         if let Some(head) = self
@@ -228,21 +197,20 @@ impl<'p> Tracer<'p> {
             .head()
             .filter(|head| is_comparable && !commits.is_empty() && share(head) > 0.0)
         {
-            return Fate::Committed(head.to_owned());
+            return FileFate::Committed(head.to_owned());
         }
         let stashes = self
             .stashes
             .get_or_init(|| repo.stashes().unwrap_or_default());
-        let is_in_stash = |stash: &crate::git::Stash| match is_comparable {
+        let is_in_stash = |stash: &Stash| match is_comparable {
             true => share(&stash.id) > 0.5 || (after.is_some() && share(&stash.untracked()) > 0.5),
             false => {
-                repo.file_at(&stash.id, name)
-                    != repo.file_at(&crate::git::parent_of(&stash.id), name)
+                repo.file_at(&stash.id, name) != repo.file_at(&parent_of(&stash.id), name)
                     || repo.file_at(&stash.untracked(), name).is_some()
             }
         };
         if let Some(stash) = stashes.iter().find(|stash| is_in_stash(stash)) {
-            return Fate::Stashed(stash.name.clone());
+            return FileFate::Stashed(stash.name.clone());
         }
         let is_later = |touch: &&Touch| Some(touch.commit.committed) >= item.since;
         let mut elsewhere = self
@@ -255,13 +223,13 @@ impl<'p> Tracer<'p> {
             .find(|touch| has_edit(&touch.commit.id))
             .and_then(|touch| repo.branch_holding(&touch.commit.id))
         {
-            return Fate::OnBranch(branch);
+            return FileFate::OnBranch(branch);
         }
         let Some(saved) = saved else {
             return if is_elsewhere {
-                Fate::OtherCheckout
+                FileFate::OtherCheckout
             } else {
-                Fate::Unknown("not dirty here")
+                FileFate::Unknown(Doubt::NotDirtyHere)
             };
         };
 
@@ -272,7 +240,7 @@ impl<'p> Tracer<'p> {
         };
         // A filter stores something else than the file, but what it checks out is the saved content.
         if let Some(touch) = commits.iter().find(touches).filter(|_| is_here(name)) {
-            return Fate::Committed(touch.commit.id.clone());
+            return FileFate::Committed(touch.commit.id.clone());
         }
         let mut new_names = dirty
             .iter()
@@ -290,12 +258,12 @@ impl<'p> Tracer<'p> {
                         && is_here(other)
                 }))
         {
-            return Fate::Kept;
+            return FileFate::Kept;
         }
         match commits.iter().filter(is_later).find(touches) {
-            Some(touch) => Fate::Rewritten(touch.commit.id.clone()),
-            None if saved == Saved::Deleted => Fate::Unknown("the deletion was undone"),
-            None => Fate::Lost {
+            Some(touch) => FileFate::Rewritten(touch.commit.id.clone()),
+            None if saved == Saved::Deleted => FileFate::Unknown(Doubt::DeletionUndone),
+            None => FileFate::Lost {
                 recoverable: saved.has_content(),
             },
         }

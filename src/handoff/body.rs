@@ -2,14 +2,12 @@
 
 use crate::base::text;
 use crate::formats::markdown::{self, Section};
-use std::collections::{BinaryHeap, HashSet, VecDeque};
-use std::ops::Range;
+use std::collections::HashSet;
 
-const MAX_LINES: usize = 120;
-const POINTER: &str = "Older notes are in ";
-const TEMPLATE: &str = include_str!("../../templates/handoff-body.md");
+const TITLE_TEMPLATE: &str = include_str!("../../templates/handoff-body.md");
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The known sections, in the order of the page.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Topic {
     Goal,
     Decisions,
@@ -22,45 +20,76 @@ pub(crate) enum Topic {
     SessionFacts,
 }
 
-/// Each topic's input key and heading, in the order of the page.
-pub(crate) const TOPICS: [(Topic, &str, &str); 8] = [
-    (Topic::Goal, "goal", "Goal"),
-    (Topic::Decisions, "decisions", "Decisions"),
-    (Topic::Tried, "tried_and_failed", "Tried and failed"),
-    (Topic::Assumptions, "assumptions", "Assumptions to verify"),
-    (Topic::Commands, "commands", "Commands that matter"),
-    (Topic::Questions, "open_questions", "Open questions"),
-    (Topic::LastRequest, "last_request", "Last request"),
-    (Topic::SessionFacts, "session_facts", "Session facts"),
-];
-
 impl Topic {
-    pub fn of_key(key: &str) -> Option<Self> {
-        TOPICS
-            .iter()
-            .find(|(_, known, _)| *known == key)
-            .map(|(topic, ..)| *topic)
+    pub(super) const ALL: [Self; 8] = [
+        Self::Goal,
+        Self::Decisions,
+        Self::Tried,
+        Self::Assumptions,
+        Self::Commands,
+        Self::Questions,
+        Self::LastRequest,
+        Self::SessionFacts,
+    ];
+
+    /// Its key in `--from` input.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Goal => "goal",
+            Self::Decisions => "decisions",
+            Self::Tried => "tried_and_failed",
+            Self::Assumptions => "assumptions",
+            Self::Commands => "commands",
+            Self::Questions => "open_questions",
+            Self::LastRequest => "last_request",
+            Self::SessionFacts => "session_facts",
+        }
     }
 
-    fn of_title(title: &str) -> Option<Self> {
-        TOPICS
-            .iter()
-            .find(|(.., known)| known.eq_ignore_ascii_case(title))
-            .map(|(topic, ..)| *topic)
+    fn title(self) -> &'static str {
+        match self {
+            Self::Goal => "Goal",
+            Self::Decisions => "Decisions",
+            Self::Tried => "Tried and failed",
+            Self::Assumptions => "Assumptions to verify",
+            Self::Commands => "Commands that matter",
+            Self::Questions => "Open questions",
+            Self::LastRequest => "Last request",
+            Self::SessionFacts => "Session facts",
+        }
     }
 
-    /// The others accumulate.
-    fn is_replaced(self) -> bool {
+    pub(super) fn of_key(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|topic| topic.key() == key)
+    }
+
+    pub(super) fn of_title(title: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|topic| topic.title().eq_ignore_ascii_case(title))
+    }
+
+    fn of_section(section: &Section) -> Option<Self> {
+        if section.level == 2 {
+            Self::of_title(section.title)
+        } else {
+            None
+        }
+    }
+
+    /// A new text replaces the old one. The other topics are lists, which grow.
+    pub(super) fn is_replaced(self) -> bool {
         matches!(self, Self::Goal | Self::LastRequest | Self::SessionFacts)
     }
 }
 
+/// Gives the body a title if it has none, and one line end at its close.
 pub(crate) fn ensure_title(body: &mut String, project: &str) {
     if !markdown::sections(body, 0)
         .iter()
         .any(|section| section.level == 1)
     {
-        let title = TEMPLATE.replace("{{ project }}", &text::one_line(project));
+        let title = TITLE_TEMPLATE.replace("{{ project }}", &text::one_line(project));
         *body = format!("{}\n\n{}", title.trim_end(), body.trim_start_matches('\n'));
     }
     *body = format!("{}\n", body.trim_end());
@@ -69,32 +98,14 @@ pub(crate) fn ensure_title(body: &mut String, project: &str) {
 /// The prose for showing: without our own title, and empty if that is all there is.
 pub(crate) fn notes(body: &str) -> &str {
     let body = body.trim();
-    let title = TEMPLATE.split("{{").next().unwrap_or_default();
-    body.strip_prefix(title).map_or(body, |rest| {
-        rest.split_once('\n').map_or("", |(_, below)| below.trim())
-    })
+    let title_start = TITLE_TEMPLATE.split("{{").next().unwrap_or_default();
+    if !body.starts_with(title_start) {
+        return body;
+    }
+    body.split_once('\n').map_or("", |(_, below)| below.trim())
 }
 
-/// Indents any line that would otherwise open a section, a fence or a conflict.
-fn as_paragraph(text: &str) -> String {
-    let guard = |line: &str| {
-        if line.starts_with(['#', '`', '~', '<', '=', '>', '|']) {
-            format!("    {line}\n")
-        } else {
-            format!("{line}\n")
-        }
-    };
-    text.lines().map(guard).collect()
-}
-
-fn as_bullet(text: &str) -> String {
-    format!("- {}\n", text.replace('\n', "\n  "))
-}
-
-fn end_of_text(body: &str, section: &Section) -> usize {
-    section.start + body[section.start..section.body.end].trim_end().len()
-}
-
+/// Adds entries under their topic, or replaces what is there if the topic holds one text.
 pub(crate) fn add(body: &mut String, topic: Topic, entries: &[String]) {
     let entries: Vec<String> = entries
         .iter()
@@ -105,57 +116,84 @@ pub(crate) fn add(body: &mut String, topic: Topic, entries: &[String]) {
         return;
     }
     let sections = markdown::sections(body, 0);
-    let known = |section: &Section| Topic::of_title(section.title).filter(|_| section.level == 2);
     let own = sections
         .iter()
-        .find(|section| known(section) == Some(topic));
-    let mut present: HashSet<String> = own
-        .iter()
-        .flat_map(|section| markdown::entries(body, section.body.clone()))
-        .map(|(_, entry)| text::squeeze(&entry))
-        .collect();
-    let content = match topic.is_replaced() {
-        true => as_paragraph(&entries.join("\n")),
-        false => entries
-            .iter()
-            .filter(|entry| present.insert(text::squeeze(entry)))
-            .map(|entry| as_bullet(entry))
-            .collect(),
+        .find(|section| Topic::of_section(section) == Some(topic));
+    let content = if topic.is_replaced() {
+        as_paragraph(&entries.join("\n"))
+    } else {
+        new_bullets(body, own, &entries)
     };
-    let (place, content) = match own {
-        Some(section) if topic.is_replaced() => (
-            section.body.start - usize::from(body[..section.body.start].ends_with('\n'))
-                ..section.body.end,
-            format!("\n\n{content}\n"),
-        ),
-        Some(_) if content.is_empty() => return,
+    if content.is_empty() {
+        return;
+    }
+    let (place, replacement) = match own {
+        Some(section) if topic.is_replaced() => {
+            let heading = &body[..section.body.start];
+            let end_of_heading = heading.strip_suffix('\n').unwrap_or(heading).len();
+            (end_of_heading..section.body.end, format!("\n\n{content}\n"))
+        }
         Some(section) => (
             end_of_text(body, section)..section.body.end,
             format!("\n{content}\n"),
         ),
         None => {
-            let later = sections.iter().find(|section| {
-                known(section).is_some_and(|other| other as usize > topic as usize)
-            });
+            let later = sections
+                .iter()
+                .find(|section| Topic::of_section(section) > Some(topic));
             let end = later.map_or(body.len(), |section| section.start);
+            let start = body[..end].trim_end().len();
             (
-                body[..end].trim_end().len()..end,
-                format!("\n\n## {}\n\n{content}\n", TOPICS[topic as usize].2),
+                start..end,
+                format!("\n\n## {}\n\n{content}\n", topic.title()),
             )
         }
     };
-    body.replace_range(place, &content);
+    body.replace_range(place, &replacement);
 }
 
-/// Cuts a section out, and returns its text.
+/// Indents any line that would otherwise open a section, a fence or a conflict.
+fn as_paragraph(text: &str) -> String {
+    let mut paragraph = String::new();
+    for line in text.lines() {
+        if line.starts_with(['#', '`', '~', '<', '=', '>', '|']) {
+            paragraph += "    ";
+        }
+        paragraph += line;
+        paragraph.push('\n');
+    }
+    paragraph
+}
+
+/// A bullet for each entry that the section does not have yet.
+fn new_bullets(body: &str, section: Option<&Section>, entries: &[String]) -> String {
+    let mut present = HashSet::new();
+    if let Some(section) = section {
+        for (_, entry) in markdown::entries(body, section.body.clone()) {
+            present.insert(text::squeeze(&entry));
+        }
+    }
+    let mut bullets = String::new();
+    for entry in entries {
+        if present.insert(text::squeeze(entry)) {
+            bullets += &format!("- {}\n", entry.replace('\n', "\n  "));
+        }
+    }
+    bullets
+}
+
+/// Where a section ends, without its closing blank lines.
+fn end_of_text(body: &str, section: &Section) -> usize {
+    section.start + body[section.start..section.body.end].trim_end().len()
+}
+
+/// Cuts a topic's section out, and returns its text.
 pub(crate) fn take(body: &mut String, topic: Topic) -> Option<String> {
     let section = markdown::sections(body, 0)
         .into_iter()
-        .find(|section| section.level == 2 && Topic::of_title(section.title) == Some(topic))?;
-    let (text, place) = (
-        body[section.body.clone()].trim().to_owned(),
-        section.start..section.body.end,
-    );
+        .find(|section| Topic::of_section(section) == Some(topic))?;
+    let text = body[section.body.clone()].trim().to_owned();
+    let place = section.start..section.body.end;
     body.replace_range(place, "");
     Some(text)
 }
@@ -163,11 +201,11 @@ pub(crate) fn take(body: &mut String, topic: Topic) -> Option<String> {
 /// Adds the lines of `other` that `body` lacks, each under its own heading.
 pub(crate) fn merge(body: &mut String, other: &str) {
     for theirs in markdown::sections(other, 0) {
-        let sections = markdown::sections(body, 0);
-        let ours = sections.iter().find(|section| {
-            section.level == theirs.level && (section.title == theirs.title || section.level == 1)
-        });
-        let Some(ours) = ours else {
+        // There is one title, whatever its words.
+        let is_counterpart = |ours: &Section| {
+            ours.level == theirs.level && (ours.title == theirs.title || ours.level == 1)
+        };
+        let Some(ours) = markdown::sections(body, 0).into_iter().find(is_counterpart) else {
             *body = format!(
                 "{}\n\n{}",
                 body.trim_end(),
@@ -176,91 +214,51 @@ pub(crate) fn merge(body: &mut String, other: &str) {
             continue;
         };
         let present: HashSet<&str> = body.lines().collect();
-        let missing: String = other[theirs.body]
-            .lines()
-            .filter(|line| !line.trim().is_empty() && !present.contains(line))
-            .flat_map(|line| ["\n", line])
-            .collect();
-        body.insert_str(end_of_text(body, ours), &missing);
+        let mut missing = String::new();
+        for line in other[theirs.body].lines() {
+            if !line.trim().is_empty() && !present.contains(line) {
+                missing.push('\n');
+                missing += line;
+            }
+        }
+        body.insert_str(end_of_text(body, &ours), &missing);
     }
 }
 
-/// The body cut to its limit, with a pointer to the history file that holds all of it.
-/// The longest section gives way first: a list loses its oldest entries, other prose goes whole.
-pub(crate) fn trimmed(body: &str, history_file: &str) -> Option<String> {
-    if body.lines().count() <= MAX_LINES {
-        return None;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn body_after(additions: &[(Topic, &str)]) -> String {
+        let mut body = String::new();
+        for (topic, entry) in additions {
+            add(&mut body, *topic, &[entry.to_string()]);
+        }
+        body.trim().to_owned()
     }
-    let mut parts: Vec<VecDeque<Range<usize>>> = Vec::new();
-    for section in markdown::sections(body, 0) {
-        let starts: Vec<usize> = match Topic::of_title(section.title) {
-            Some(topic)
-                if topic.is_replaced()
-                    && body[section.body.clone()].lines().count() < MAX_LINES / 3 =>
-            {
-                continue;
-            }
-            Some(topic) if !topic.is_replaced() => [section.body.start]
-                .into_iter()
-                .chain(
-                    markdown::entries(body, section.body.clone())
-                        .iter()
-                        .map(|(at, _)| *at)
-                        .skip(1),
-                )
-                .collect(),
-            _ => vec![if section.level == 1 {
-                section.body.start
-            } else {
-                section.start
-            }],
-        };
-        let ends = starts.iter().skip(1).copied().chain([section.body.end]);
-        parts.push(
-            starts
-                .iter()
-                .copied()
-                .zip(ends)
-                .map(|(start, end)| start..end)
-                .collect(),
-        );
+
+    #[test]
+    fn topics_take_their_place_in_order_and_lists_hold_an_entry_once() {
+        let body = body_after(&[
+            (Topic::Decisions, "a"),
+            (Topic::Goal, "old"),
+            (Topic::Decisions, " a "),
+            (Topic::Decisions, "b"),
+            (Topic::Goal, "new"),
+        ]);
+        assert_eq!(body, "## Goal\n\nnew\n\n## Decisions\n\n- a\n- b");
     }
-    let length = |range: &Range<usize>| body[range.clone()].lines().count();
-    let mut longest: BinaryHeap<(usize, usize)> = parts
-        .iter()
-        .enumerate()
-        .map(|(at, part)| (part.iter().map(length).sum(), at))
-        .collect();
-    let (mut lines, mut cuts) = (body.lines().count() + 2, Vec::new());
-    while lines > MAX_LINES
-        && let Some((left, at)) = longest.pop()
-    {
-        let Some(cut) = parts[at].pop_front() else {
-            continue;
-        };
-        longest.push((left - length(&cut), at));
-        lines -= length(&cut);
-        cuts.push(cut);
+
+    #[test]
+    fn a_text_cannot_open_a_section() {
+        let body = body_after(&[(Topic::Goal, "a\n## Decisions")]);
+        assert_eq!(body, "## Goal\n\na\n    ## Decisions");
     }
-    cuts.sort_by_key(|cut| cut.start);
-    let (mut kept, mut from) = (String::new(), 0);
-    for cut in cuts {
-        kept.push_str(&body[from..cut.start]);
-        from = cut.end;
+
+    #[test]
+    fn merging_adds_missing_lines_under_their_heading() {
+        let mut body = "# One\n\n## A\n\n- x\n\n## B\n\n- y\n".to_owned();
+        merge(&mut body, "# Two\n\n## A\n\n- x\n- z\n");
+        assert_eq!(body, "# One\n\n## A\n\n- x\n- z\n\n## B\n\n- y\n");
     }
-    kept.push_str(&body[from..]);
-    // That history file holds the earlier pointer, so one is enough.
-    let mut kept: Vec<&str> = kept
-        .lines()
-        .filter(|line| !line.starts_with(POINTER))
-        .collect();
-    let pointer = format!("\n{POINTER}`{history_file}`.");
-    kept.insert(
-        usize::from(kept.first().is_some_and(|line| line.starts_with("# "))),
-        &pointer,
-    );
-    Some(format!(
-        "{}\n",
-        kept.join("\n").replace("\n\n\n", "\n\n").trim()
-    ))
 }

@@ -1,66 +1,78 @@
 //! A handoff with git's conflict markers: both sides are read, and united by id.
 
-use super::body;
-use super::read::Parsed;
+use super::{Handoff, Item, Parsed, body};
 use crate::base::error::{Error, Result};
+use crate::base::ids;
+use crate::base::warning::Warning;
+
+/// The whole file as each side of the merge has it.
+#[derive(Debug, Default)]
+pub(super) struct Sides {
+    pub ours: String,
+    pub theirs: String,
+}
 
 #[derive(PartialEq, Clone, Copy)]
-enum Side {
-    Both,
+enum Region {
+    Common,
     Ours,
     Base,
     Theirs,
 }
 
-/// The file as each side has it; `None` when it has no markers.
-pub(crate) fn sides(source: &str) -> Result<Option<(String, String)>> {
-    let opens = |line: &str| line.starts_with("<<<<<<< ") || line.trim_end() == "<<<<<<<";
-    let Some(first) = source.lines().position(opens) else {
-        return Ok(None);
-    };
-    let (mut ours, mut theirs, mut side) = (String::new(), String::new(), Side::Both);
-    for line in source.split_inclusive('\n') {
-        match side {
-            Side::Both if opens(line) => side = Side::Ours,
-            Side::Ours if line.starts_with("|||||||") => side = Side::Base,
-            Side::Ours | Side::Base if line.trim_end() == "=======" => side = Side::Theirs,
-            Side::Theirs if line.starts_with(">>>>>>>") => side = Side::Both,
-            Side::Both => [&mut ours, &mut theirs]
-                .into_iter()
-                .for_each(|text| text.push_str(line)),
-            Side::Ours => ours.push_str(line),
-            Side::Theirs => theirs.push_str(line),
-            Side::Base => {}
-        }
-    }
-    if side != Side::Both {
-        return Err(Error::invalid("this conflict marker is never closed")
-            .at_line(first + 1)
-            .hint("remove the leftover marker lines"));
-    }
-    Ok(Some((ours, theirs)))
+fn opens_conflict(line: &str) -> bool {
+    line.starts_with("<<<<<<< ") || line.trim_end() == "<<<<<<<"
 }
 
-pub(crate) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
+/// `None` when the file has no markers.
+pub(super) fn sides(source: &str) -> Result<Option<Sides>> {
+    let Some(first_marker) = source.lines().position(opens_conflict) else {
+        return Ok(None);
+    };
+    let mut sides = Sides::default();
+    let mut region = Region::Common;
+    for line in source.split_inclusive('\n') {
+        match region {
+            Region::Common if opens_conflict(line) => region = Region::Ours,
+            Region::Ours if line.starts_with("|||||||") => region = Region::Base,
+            Region::Ours | Region::Base if line.trim_end() == "=======" => region = Region::Theirs,
+            Region::Theirs if line.starts_with(">>>>>>>") => region = Region::Common,
+            Region::Common => {
+                sides.ours.push_str(line);
+                sides.theirs.push_str(line);
+            }
+            Region::Ours => sides.ours.push_str(line),
+            Region::Theirs => sides.theirs.push_str(line),
+            Region::Base => {}
+        }
+    }
+    if region != Region::Common {
+        return Err(Error::invalid("this conflict marker is never closed")
+            .at_line(first_marker + 1)
+            .hint("remove the leftover marker lines"));
+    }
+    Ok(Some(sides))
+}
+
+/// The side that paused later, with all that only the other has.
+pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
     let (mut later, earlier) = if theirs.handoff.paused_at > ours.handoff.paused_at {
         (theirs, ours)
     } else {
         (ours, theirs)
     };
+    later.warnings.push(Warning::ConflictMarkers);
+    take_in(&mut later.handoff, earlier.handoff);
     later
-        .warnings
-        .push("HANDOFF.md has conflict markers; both sides were read, and the next write leaves a clean file".into());
-    let (united, other) = (&mut later.handoff, earlier.handoff);
+}
+
+fn take_in(united: &mut Handoff, other: Handoff) {
     for item in other.in_flight {
-        let made_its_id = |item: &super::Item| {
-            crate::base::ids::free_id(&item.item, |id| id.len() < item.id.len()) == item.id
-        };
-        // Two branches can give one id to different texts; both items stay, and one id grows.
-        let is_same = |known: &&mut super::Item| {
-            known.id == item.id
-                && (known.item == item.item || !made_its_id(known) || !made_its_id(&item))
-        };
-        match united.in_flight.iter_mut().find(is_same) {
+        match united
+            .in_flight
+            .iter_mut()
+            .find(|known| is_same_item(known, &item))
+        {
             Some(known) if item.supersedes(known) => *known = item,
             Some(_) => {}
             None => united.in_flight.push(item),
@@ -68,18 +80,47 @@ pub(crate) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
     }
     united.settle_ids();
     united.version = united.version.max(other.version);
-    add_missing(&mut united.dismissed, other.dismissed, |a, b| a == b);
-    add_missing(&mut united.imported, other.imported, |a, b| a == b);
-    add_missing(&mut united.comments, other.comments, |a, b| a == b);
-    add_missing(&mut united.extra.0, other.extra.0, |a, b| a.key == b.key);
+    add_missing(&mut united.dismissed, other.dismissed);
+    add_missing(&mut united.imported, other.imported);
+    add_missing(&mut united.comments, other.comments);
+    for field in other.extra.0 {
+        if !united.extra.has(&field.key) {
+            united.extra.keep(field);
+        }
+    }
     body::merge(&mut united.body, &other.body);
-    later
 }
 
-fn add_missing<T>(into: &mut Vec<T>, others: Vec<T>, same: impl Fn(&T, &T) -> bool) {
+/// Two branches can give one id to two texts by chance. Each text then explains the id by itself,
+/// which an edited text does not.
+fn is_same_item(a: &Item, b: &Item) -> bool {
+    let explains_its_id = |item: &Item| ids::id_of_length(&item.text, item.id.len()) == item.id;
+    let is_chance = || a.text != b.text && explains_its_id(a) && explains_its_id(b);
+    a.id == b.id && !is_chance()
+}
+
+fn add_missing<T: PartialEq>(list: &mut Vec<T>, others: Vec<T>) {
     for other in others {
-        if !into.iter().any(|known| same(known, &other)) {
-            into.push(other);
+        if !list.contains(&other) {
+            list.push(other);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_side_gets_the_common_lines_and_neither_the_base() {
+        let source = "a\n<<<<<<< HEAD\nb\n||||||| base\nc\n=======\nd\n>>>>>>> other\ne\n";
+        let sides = sides(source).unwrap().unwrap();
+        assert_eq!(sides.ours, "a\nb\ne\n");
+        assert_eq!(sides.theirs, "a\nd\ne\n");
+    }
+
+    #[test]
+    fn a_marker_that_is_never_closed_is_named_by_its_line() {
+        assert_eq!(sides("a\n<<<<<<< HEAD\nb\n").unwrap_err().line, Some(2));
     }
 }

@@ -1,83 +1,12 @@
-//! One thing in flight, and a change to it.
+//! One thing in flight.
+//!
+//! A new field needs a line here and a line in the table of `fields.rs`.
 
-use super::Extra;
-use crate::base::error::{Error, Result};
-use crate::base::text;
+use super::{Extra, Status};
 use crate::base::time::Time;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::ops::Not;
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
-    Blocking,
-    Uncommitted,
-    #[default]
-    Next,
-    Deferred,
-    Background,
-    Done,
-    Dropped,
-    /// Any other word is kept, and shown with a warning.
-    #[serde(untagged)]
-    Unknown(String),
-}
-
-impl Status {
-    const NAMES: &[&str] = &[
-        "blocking",
-        "uncommitted",
-        "next",
-        "deferred",
-        "background",
-        "done",
-        "dropped",
-    ];
-
-    pub fn read(word: &str) -> Self {
-        match text::key(word).as_str() {
-            "blocking" | "blocked" | "blocker" | "waiting" | "stuck" => Self::Blocking,
-            "uncommitted" | "uncommited" | "dirty" | "unstaged" => Self::Uncommitted,
-            "next" | "in_progress" | "inprogress" | "wip" | "todo" | "to_do" | "doing" | "open"
-            | "pending" | "not_started" => Self::Next,
-            "deferred" | "later" | "postponed" | "backlog" | "parked" | "on_hold" => Self::Deferred,
-            "background" | "running" | "job" => Self::Background,
-            "done" | "complete" | "completed" | "finished" | "closed" | "fixed" | "resolved" => {
-                Self::Done
-            }
-            "dropped" | "cancelled" | "canceled" | "abandoned" | "wontfix" => Self::Dropped,
-            _ => Self::Unknown(word.trim().to_owned()),
-        }
-    }
-
-    /// For input, where a typo can still be put right by its author.
-    pub fn read_strictly(word: &str) -> Result<Self> {
-        match Self::read(word) {
-            Self::Unknown(word) => Err(Error::invalid(format!("unknown status `{word}`")).hint(
-                crate::base::suggest::hint(&word.to_lowercase(), Self::NAMES),
-            )),
-            status => Ok(status),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Blocking => "blocking",
-            Self::Uncommitted => "uncommitted",
-            Self::Next => "next",
-            Self::Deferred => "deferred",
-            Self::Background => "background",
-            Self::Done => "done",
-            Self::Dropped => "dropped",
-            Self::Unknown(word) => word,
-        }
-    }
-
-    pub fn is_open(&self) -> bool {
-        !matches!(self, Self::Done | Self::Dropped)
-    }
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Item {
@@ -85,7 +14,8 @@ pub(crate) struct Item {
     #[serde(default)]
     pub id: String,
     pub status: Status,
-    pub item: String,
+    #[serde(rename = "item")]
+    pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
     /// Only a person can do it.
@@ -139,50 +69,24 @@ pub(crate) struct Item {
     pub extra: Extra,
 }
 
-/// Fields to set. An empty text clears its field.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Patch {
-    pub id: Option<String>,
-    pub status: Option<Status>,
-    pub item: Option<String>,
-    pub context: Option<String>,
-    pub human: Option<bool>,
-    pub files: Option<Vec<String>>,
-    pub verify: Option<String>,
-    pub commit: Option<String>,
-    /// 0 clears it.
-    pub pid: Option<u32>,
-    pub log: Option<String>,
-    pub why: Option<String>,
-    pub since: Option<Time>,
-    /// Where in `--from` input it stands, for errors.
-    pub line: Option<usize>,
-}
-
-impl Patch {
-    pub fn new(status: Status, item: impl Into<String>) -> Self {
+impl Item {
+    pub fn new(status: Status, text: impl Into<String>) -> Self {
         Self {
-            status: Some(status),
-            item: Some(item.into()),
+            status,
+            text: text.into(),
             ..Self::default()
         }
     }
-}
 
-impl Item {
-    pub fn new(status: Status, item: impl Into<String>) -> Self {
-        Self {
-            status,
-            item: item.into(),
-            ..Self::default()
-        }
+    pub fn is_open(&self) -> bool {
+        self.status.is_open()
     }
 
     /// Its text and context, where ids of requirements and phases are looked for.
     pub fn wording(&self) -> String {
         format!(
             "{} {}",
-            self.item,
+            self.text,
             self.context.as_deref().unwrap_or_default()
         )
     }
@@ -191,36 +95,41 @@ impl Item {
         if status == self.status {
             return;
         }
-        match (self.status.is_open(), status.is_open()) {
-            (true, false) => {
-                (self.closed_at, self.was) = (Some(now.whole_seconds()), Some(self.status.clone()))
-            }
-            (false, true) => {
-                self.forget_commit();
-                (self.closed_at, self.was, self.why, self.since) =
-                    (None, None, None, Some(now.whole_seconds()))
-            }
-            _ => {}
+        if self.is_open() && !status.is_open() {
+            self.closed_at = Some(now.whole_seconds());
+            self.was = Some(self.status.clone());
+        } else if !self.is_open() && status.is_open() {
+            self.reopen(now);
         }
-        (self.status, self.retiring, self.changed_at) = (status, false, Some(now));
+        self.status = status;
+        self.retiring = false;
+        self.changed_at = Some(now);
     }
 
-    /// Reopened work is new work: the commit that closed it, and the files that commit took, say nothing of it.
-    fn forget_commit(&mut self) {
-        if self.commit.take().is_some() && self.was == Some(Status::Uncommitted) {
-            (self.files, self.base, self.checkout) = Default::default();
+    /// Reopened work is new work: the commit that closed it says nothing about it.
+    fn reopen(&mut self, now: Time) {
+        let commit_took_its_files = self.commit.is_some() && self.was == Some(Status::Uncommitted);
+        if commit_took_its_files {
+            self.files.clear();
+            self.base = None;
+            self.checkout = None;
         }
-        (self.commit_subject, self.commit_at, self.commit_missing) = Default::default();
+        self.commit = None;
+        self.commit_subject = None;
+        self.commit_at = None;
+        self.commit_missing = false;
+        self.closed_at = None;
+        self.was = None;
+        self.why = None;
+        self.since = Some(now.whole_seconds());
     }
 
     /// Whether this version should replace another of the same item. On a tie, an open one does.
     pub fn supersedes(&self, other: &Self) -> bool {
-        let order = |item: &Self| {
-            (
-                item.changed_at.or(item.closed_at).or(item.since),
-                item.status.is_open(),
-            )
-        };
-        order(self) > order(other)
+        (self.last_change(), self.is_open()) > (other.last_change(), other.is_open())
+    }
+
+    fn last_change(&self) -> Option<Time> {
+        self.changed_at.or(self.closed_at).or(self.since)
     }
 }

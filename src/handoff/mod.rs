@@ -1,55 +1,36 @@
-//! The handoff: items in the frontmatter, prose in the body.
+//! The handoff as a value: items in its frontmatter, prose in its body.
+//!
+//! Everything here is pure. Text goes in and text comes out; `memory` reads and writes the file.
 
 pub(crate) mod body;
 mod conflict;
-pub(crate) mod foreign;
-pub(crate) mod input;
+pub(crate) mod fields;
+mod form;
+pub(crate) mod import;
 mod item;
-pub(crate) mod read;
-mod sectioned;
+mod parse;
+mod patch;
+mod pause_input;
+mod status;
+pub(crate) mod trim;
 
-pub(crate) use item::{Item, Patch, Status};
+pub(crate) use item::Item;
+pub(crate) use parse::{Parsed, parse};
+pub(crate) use patch::Patch;
+pub(crate) use pause_input::PauseInput;
+pub(crate) use status::Status;
 
 use crate::base::error::{Error, Result};
-use crate::base::text;
 use crate::base::time::Time;
+use crate::base::{files, ids, text};
 use crate::formats::yaml;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
+use std::path::Path;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 const MAX_ITEMS: usize = 10_000;
-
-/// Keys that `gsd` does not know. They survive a rewrite.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Extra(pub Vec<yaml::Field>);
-
-impl Serialize for Extra {
-    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
-        yaml::serialize_fields(&self.0, out)
-    }
-}
-
-/// Where git stood at the pause.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
-pub(crate) struct GitMark {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub branch: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub head: Option<String>,
-    #[serde(flatten)]
-    #[schemars(skip)]
-    pub extra: Extra,
-}
-
-/// A row that `gsd` found and someone dropped. It comes back when its evidence changes.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
-pub(crate) struct Dismissal {
-    pub id: String,
-    pub evidence: String,
-    pub why: String,
-}
 
 /// The frontmatter of HANDOFF.md.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -84,80 +65,184 @@ pub(crate) struct Handoff {
     pub body: String,
 }
 
+/// Where git stood at the pause.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub(crate) struct GitMark {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<String>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub extra: Extra,
+}
+
+/// A row that `gsd` found and someone dropped. It comes back when its evidence changes.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub(crate) struct Dismissal {
+    pub id: String,
+    pub evidence: String,
+    pub why: String,
+}
+
+/// Keys that `gsd` does not know. They survive a rewrite.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Extra(Vec<yaml::Field>);
+
+impl Extra {
+    fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|field| field.key == key)
+    }
+
+    /// Adds the field, in place of any with its key.
+    fn keep(&mut self, field: yaml::Field) {
+        self.0.retain(|kept| kept.key != field.key);
+        self.0.push(field);
+    }
+}
+
+impl Serialize for Extra {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        yaml::serialize_fields(&self.0, out)
+    }
+}
+
 impl Handoff {
     pub fn open_items(&self) -> impl Iterator<Item = &Item> {
-        self.in_flight.iter().filter(|item| item.status.is_open())
+        self.in_flight.iter().filter(|item| item.is_open())
     }
 
     pub fn item(&self, id: &str) -> Option<&Item> {
         self.in_flight.iter().find(|item| item.id == id)
     }
 
-    pub fn position_of_text(&self, wanted: &str) -> Option<usize> {
+    pub fn index_of_text(&self, wanted: &str) -> Option<usize> {
         self.in_flight
             .iter()
-            .position(|item| text::has_same_words(&item.item, wanted))
+            .position(|item| text::has_same_words(&item.text, wanted))
     }
 
-    /// The item whose id this is, or starts.
-    pub fn find(&self, typed: &str) -> Result<usize> {
-        let ids: Vec<&str> = self.in_flight.iter().map(|item| item.id.as_str()).collect();
-        crate::base::ids::find_id(&ids, typed)
+    /// The item whose id was typed, whole or as a unique start.
+    pub fn index_of_id(&self, typed: &str) -> Result<usize> {
+        let known: Vec<&str> = self.in_flight.iter().map(|item| item.id.as_str()).collect();
+        ids::find_id(&known, typed)
+    }
+
+    /// An id for a new item with this text.
+    pub fn free_id(&self, text: &str) -> String {
+        ids::free_id(text, |id| self.item(id).is_some())
+    }
+
+    pub fn paused_branch(&self) -> Option<&str> {
+        self.git.as_ref()?.branch.as_deref()
+    }
+
+    pub fn paused_head(&self) -> Option<&str> {
+        self.git.as_ref()?.head.as_deref()
+    }
+
+    /// Those of `paths` that no open item names, by themselves or by a folder that holds them.
+    pub fn unclaimed<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<&'p str> {
+        let named: HashSet<&str> = self
+            .open_items()
+            .flat_map(|item| &item.files)
+            .map(|name| name.trim_end_matches('/'))
+            .collect();
+        let is_claimed = |path: &str| {
+            let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+            named.contains(path) || folders.any(|folder| named.contains(folder))
+        };
+        paths.into_iter().filter(|path| !is_claimed(path)).collect()
     }
 
     /// Adds an item unless one with its text is there already.
     pub fn adopt(&mut self, mut item: Item) {
-        if self.position_of_text(&item.item).is_none() {
-            item.id = crate::base::ids::free_id(&item.item, |id| self.item(id).is_some());
+        if self.index_of_text(&item.text).is_none() {
+            item.id = self.free_id(&item.text);
             self.in_flight.push(item);
         }
     }
 
     /// Gives an id to each item that has none, or that shares one with an earlier item.
     fn settle_ids(&mut self) {
+        /// A text whose id is taken even at this length has several copies.
+        const CROWDED_LENGTH: usize = 6;
+
         let mut taken = HashSet::new();
-        let needy: Vec<usize> = (0..self.in_flight.len())
-            .filter(|at| {
-                self.in_flight[*at].id.is_empty() || !taken.insert(self.in_flight[*at].id.clone())
-            })
-            .collect();
-        for at in needy {
-            let item = &mut self.in_flight[at];
-            // Numbered, so that the ids of many copies of one text do not each grow longer than the last.
-            let is_copy = taken.contains(&crate::base::ids::free_id(&item.item, |id| id.len() < 6));
-            item.id = crate::base::ids::free_id(
-                &if is_copy {
-                    format!("{} {at}", item.item)
-                } else {
-                    item.item.clone()
-                },
-                |id| taken.contains(id),
-            );
+        let mut in_need = Vec::new();
+        for (index, item) in self.in_flight.iter().enumerate() {
+            if item.id.is_empty() || !taken.insert(item.id.clone()) {
+                in_need.push(index);
+            }
+        }
+        for index in in_need {
+            let item = &mut self.in_flight[index];
+            // Copies are numbered, so that each one's id is not a character longer than the last.
+            let seed = if taken.contains(&ids::id_of_length(&item.text, CROWDED_LENGTH)) {
+                format!("{} {index}", item.text)
+            } else {
+                item.text.clone()
+            };
+            item.id = ids::free_id(&seed, |id| taken.contains(id));
             taken.insert(item.id.clone());
         }
     }
 
-    pub fn render(&self) -> Result<String> {
+    /// The text of HANDOFF.md.
+    pub fn to_text(&self) -> Result<String> {
         check_item_count(self.in_flight.len())?;
-        let comments: String = self
-            .comments
-            .iter()
-            .map(|comment| format!("# {comment}\n"))
-            .collect();
-        let rendered = format!(
-            "---\n{comments}{}---\n{}",
-            yaml::to_string(self)?,
-            self.body
-        );
-        crate::base::files::check_size(rendered.len() as u64, "HANDOFF.md".as_ref())?;
-        Ok(rendered)
+        let mut text = String::from("---\n");
+        for comment in &self.comments {
+            text += &format!("# {comment}\n");
+        }
+        text += &yaml::to_string(self)?;
+        text += "---\n";
+        text += &self.body;
+        files::check_size(text.len() as u64, Path::new("HANDOFF.md"))?;
+        Ok(text)
     }
 }
 
-pub(crate) fn check_item_count(count: usize) -> Result<()> {
+fn check_item_count(count: usize) -> Result<()> {
     if count <= MAX_ITEMS {
         return Ok(());
     }
     Err(Error::over_limit("more items than the limit of 10,000")
         .hint("keep a backlog of this size in an issue tracker"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_copies_of_one_text_get_distinct_short_ids() {
+        let mut handoff = Handoff {
+            in_flight: vec![Item::new(Status::Next, "same"); 50],
+            ..Handoff::default()
+        };
+        handoff.settle_ids();
+        let ids: HashSet<&String> = handoff.in_flight.iter().map(|item| &item.id).collect();
+        assert_eq!(ids.len(), 50);
+        assert!(ids.iter().all(|id| id.len() <= 6));
+    }
+
+    #[test]
+    fn only_an_open_item_claims_its_files_and_folders() {
+        let with_file = |status, name: &str| Item {
+            files: vec![name.into()],
+            ..Item::new(status, name)
+        };
+        let handoff = Handoff {
+            in_flight: vec![
+                with_file(Status::Next, "src/"),
+                with_file(Status::Done, "a.txt"),
+            ],
+            ..Handoff::default()
+        };
+        assert_eq!(
+            handoff.unclaimed(["a.txt", "src/deep/b.rs", "src2"]),
+            ["a.txt", "src2"]
+        );
+    }
 }

@@ -1,116 +1,152 @@
-//! The opt-in reminder after a substantive commit. It only signals.
+//! The opt-in reminder to pause after a substantive commit. It only signals.
+//!
+//! A commit is substantive if it is no chore, and is the session's first, has a long message or
+//! changes several files.
 
-use super::Call;
+use super::call::HookCall;
+use crate::agents::{Payload, Reply};
 use crate::base::error::Result;
-use crate::base::files::Durability;
 use crate::base::phrases::Phrases;
-use crate::base::text::{self};
-use crate::git::{Commit, Repo};
+use crate::base::{paths, text};
+use crate::formats::secrets;
+use crate::git::{Commit, NewCommit, Repo};
+use crate::memory::announced_commits;
 use crate::memory::sessions::Session;
+use crate::project::Project;
+use std::path::PathBuf;
 
-const ANNOUNCED: &str = "announced-commits.json";
+const SMALL_BODY_CHARS: usize = 200;
+const SMALL_FILE_COUNT: usize = 3;
+const SHOWN_SUBJECT_CHARS: usize = 200;
+
+/// How long a command is taken to have run when the agent does not say.
+const ASSUMED_RUN_SECONDS: i64 = 120;
 /// How much older than the command a commit may be, and still be taken for its work.
 const SLACK_SECONDS: i64 = 30;
 
-pub(crate) fn after_command(call: &Call) -> Result<Option<String>> {
+const CHORE_TYPES: [&str; 4] = ["meta", "docs", "style", "chore"];
+const CHORE_OPENINGS: [&str; 3] = ["fix typo", "fix typos", "fix a typo"];
+/// What git prints when it makes no commit.
+const NO_COMMIT_MESSAGES: [&str; 3] = [
+    "nothing to commit",
+    "nothing added to commit",
+    "no changes added to commit",
+];
+
+pub(super) fn after_command(call: &HookCall) -> Result<Reply> {
     let project = call.project;
-    let is_commit = |command: &&str| {
-        Phrases::of(command).has(&["commit"]) && project.settings().commit_reminder
-    };
-    let Some(command) = call.payload.command().filter(is_commit) else {
-        return Ok(None);
-    };
-    let Some((repo, commit)) = commit_just_made(call, command) else {
-        return Ok(None);
+    let Some((repo, commit)) = commit_just_made(call) else {
+        return Ok(Reply::default());
     };
     let files = repo.touched_by(&commit.id)?;
-    let from_project = |path: &String| project.relative(&repo.work_tree.join(path));
-    if is_chore(commit.subject()) || files.iter().all(|path| project.owns(&from_project(path))) {
-        return Ok(None);
+    let is_ours = |path: &String| project.owns(&project.relative(&repo.work_tree.join(path)));
+    if is_chore(commit.subject()) || files.iter().all(is_ours) {
+        return Ok(Reply::default());
     }
-    let body = commit.body().chars().count();
-    let announce = |session: &mut Session| -> Result<bool> {
-        let mut announced: Vec<String> = crate::memory::shelf::Shelf::of(project)
-            .load(ANNOUNCED)
-            .unwrap_or_default();
-        if announced.contains(&commit.id) || session.head_at_start.as_ref() == Some(&commit.id) {
-            return Ok(false);
-        }
-        announced.insert(0, commit.id.clone());
-        announced.truncate(100);
-        crate::memory::shelf::Shelf::of(project).save(ANNOUNCED, &announced, Durability::Fast)?;
-        let is_first = !std::mem::replace(&mut session.has_committed, true);
-        Ok(is_first || body > 200 || files.len() > 3)
+    let file_count = files.len();
+    let body_chars = commit.body().chars().count();
+    let is_due = match call.update_session(|session| note_commit(project, session, &commit))?? {
+        Novelty::Known => false,
+        Novelty::FirstOfSession => true,
+        Novelty::Further => body_chars > SMALL_BODY_CHARS || file_count > SMALL_FILE_COUNT,
     };
-    let folder = repo
-        .work_tree
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let (subject, count) = (
-        text::shorten(&crate::formats::secrets::mask(commit.subject()), 200),
-        files.len(),
-    );
-    Ok(Session::update(project, call.session, announce)??.then(|| {
-        format!(
-            "Substantive commit detected on {folder}: {subject} ({count} files changed, body {body} chars). \
-             This may be a good moment to pause, with {} or `gsd pause`.",
-            call.agent.host().invocation
-        )
-    }))
+    if !is_due {
+        return Ok(Reply::default());
+    }
+    let folder = repo.work_tree.file_name().unwrap_or_default().display();
+    let subject = text::shorten(&secrets::mask(commit.subject()), SHOWN_SUBJECT_CHARS);
+    let pause = call.agent.pause_command();
+    Ok(Reply::to_model(format!(
+        "Substantive commit detected on {folder}: {subject} \
+         ({file_count} files changed, body {body_chars} chars). \
+         This may be a good moment to pause, with {pause} or `gsd pause`."
+    )))
+}
+
+enum Novelty {
+    /// It is older than the session, or an earlier hook has dealt with it.
+    Known,
+    FirstOfSession,
+    Further,
+}
+
+fn note_commit(project: &Project, session: &mut Session, commit: &Commit) -> Result<Novelty> {
+    let predates_session = session.head_at_start.as_ref() == Some(&commit.id);
+    if predates_session || !announced_commits::insert(project, &commit.id)? {
+        return Ok(Novelty::Known);
+    }
+    if session.has_committed {
+        return Ok(Novelty::Further);
+    }
+    session.has_committed = true;
+    Ok(Novelty::FirstOfSession)
 }
 
 /// The payload has no exit code, so git's own record of HEAD is what confirms a commit.
-fn commit_just_made(call: &Call, command: &str) -> Option<(Repo, Commit)> {
-    let cwd = call
-        .payload
-        .cwd()
-        .unwrap_or_else(|| call.project.root.clone());
-    let words = shlex::split(command.lines().next()?).unwrap_or_default();
-    let named = words
-        .windows(2)
-        .rfind(|pair| pair[0] == "-C" || pair[0] == "cd")
-        .map(|pair| crate::base::paths::resolve(&cwd.join(pair[1].trim_end_matches(';'))));
-    let work_tree = Repo::around(&named.filter(|folder| folder.is_dir()).unwrap_or(cwd))?.work_tree;
-    let repo = Repo::around(&work_tree)?;
-    let crate::git::NewCommit { id, made_at: moved } = repo.last_new_commit()?;
-    let took = call
-        .payload
-        .number("/duration_ms")
-        .map_or(120, |millis| millis as i64 / 1000);
-    let output = call
-        .payload
-        .get("/tool_response")
-        .map(ToString::to_string)
-        .unwrap_or_default();
-    let says_failed = [
-        "nothing to commit",
-        "nothing added to commit",
-        "no changes added to commit",
-    ]
-    .iter()
-    .any(|words| output.contains(words));
-    // Where the agent names the commit, it must be this one.
-    let is_another = call
-        .payload
-        .text("/tool_response/gitOperation/commit/sha")
-        .is_some_and(|sha| !id.starts_with(sha));
-    let is_new_commit = !is_another;
-    let commit = repo.commit(&id).filter(|_| {
-        is_new_commit
-            && !says_failed
-            && call.project.now.seconds_since(moved) <= took + SLACK_SECONDS
-    })?;
+/// `None` too when the reminder is off.
+fn commit_just_made(call: &HookCall) -> Option<(Repo, Commit)> {
+    let command = call.payload.shell_command()?;
+    if !Phrases::of(command).has(&["commit"]) || !call.project.settings().commit_reminder {
+        return None;
+    }
+    // From the top of the work tree, so that the commit's paths are not limited to one folder.
+    let top = Repo::around(&folder_of(call, command))?.work_tree;
+    let repo = Repo::around(&top)?;
+    let NewCommit { id, made_at } = repo.last_new_commit()?;
+    let run_seconds = match call.payload.tool_millis() {
+        Some(millis) => (millis / 1000) as i64,
+        None => ASSUMED_RUN_SECONDS,
+    };
+    let is_recent = call.project.now.seconds_since(made_at) <= run_seconds + SLACK_SECONDS;
+    if !is_recent || denies_commit(call.payload, &id) {
+        return None;
+    }
+    let commit = repo.commit(&id)?;
     Some((repo, commit))
 }
 
+/// Where the command ran: the last folder that it gives to `cd` or `-C`, or else the agent's own.
+fn folder_of(call: &HookCall, command: &str) -> PathBuf {
+    let cwd = call.payload.cwd();
+    let cwd = cwd.unwrap_or_else(|| call.project.root.clone());
+    let first_line = command.lines().next().unwrap_or_default();
+    let words = shlex::split(first_line).unwrap_or_default();
+    let changes_folder = |pair: &&[String]| pair[0] == "-C" || pair[0] == "cd";
+    let Some([_, named]) = words.windows(2).rfind(changes_folder) else {
+        return cwd;
+    };
+    let folder = paths::resolve(&cwd.join(named.trim_end_matches(';')));
+    if folder.is_dir() { folder } else { cwd }
+}
+
+/// Whether the tool's response shows that it made no commit, or another one.
+fn denies_commit(payload: &Payload, id: &str) -> bool {
+    if let Some(named) = payload.new_commit()
+        && !id.starts_with(named)
+    {
+        return true;
+    }
+    let response = payload.tool_response().unwrap_or_default();
+    NO_COMMIT_MESSAGES
+        .iter()
+        .any(|message| response.contains(message))
+}
+
 fn is_chore(subject: &str) -> bool {
-    let kind = subject
-        .split([':', '(', '!'])
-        .next()
-        .unwrap_or_default()
-        .trim()
-        .to_lowercase();
-    ["meta", "docs", "style", "chore"].contains(&kind.as_str())
-        || Phrases::of(subject).starts_with(&["fix typo", "fix typos", "fix a typo"])
+    // The `chore` of `chore(deps)!: bump`.
+    let commit_type = subject.split([':', '(', '!']).next().unwrap_or_default();
+    CHORE_TYPES.contains(&commit_type.trim().to_lowercase().as_str())
+        || Phrases::of(subject).starts_with(&CHORE_OPENINGS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chore_is_told_by_how_its_subject_starts() {
+        assert!(is_chore("Chore(deps)!: bump"));
+        assert!(is_chore("Fix a typo in the README"));
+        assert!(!is_chore("feat: docs search"));
+    }
 }

@@ -1,365 +1,230 @@
 //! What installing into an agent changes, and how that is taken back.
 
-use super::commands::{self, COMMANDS};
-use super::hook_settings::{Settings, gsd_arguments};
-use super::{MARKER, Plan, Scope, is_our_program, own_path, read_exact};
-use crate::agents::hosts::{Agent, Event, HOSTS, Hooks, Host};
-use crate::base::error::{Error, Result};
-use crate::base::text;
-use crate::project::settings;
-use serde_json::json;
-use std::path::PathBuf;
+use super::agent_settings::{AgentSettings, HookEntry};
+use super::changes::ChangeSet;
+use super::scope::{InstallScope, Reach};
+use super::{InstallOptions, program, switches};
+use crate::agents::{self, Agent, Event, HookSupport};
+use crate::base::error::Result;
+use crate::base::text::shell_word;
+use crate::hooks::command_line::users_part_of_status_line;
 
-const PLUGIN_MANIFEST: &str = include_str!("../../.claude-plugin/plugin.json");
-const MOD: &str = include_str!("../../hooks/mod.js");
+const HOOK_SECONDS: u64 = 20;
+/// The hook at the end of a turn may wait for a model to write the brief.
+const STOP_HOOK_SECONDS: u64 = 180;
 
-#[derive(Clone, Copy, Default, clap::Args)]
-pub(crate) struct Options {
-    /// Install the commands only, and leave the agent's hooks alone
-    #[arg(long, conflicts_with_all = ["commit_reminder", "auto"])]
-    pub no_hooks: bool,
-    /// Suggest a pause after a substantive commit
-    #[arg(long)]
-    pub commit_reminder: bool,
-    /// Add gsd to Claude Code's status line, beside your own
-    #[arg(long)]
-    pub statusline: bool,
-    /// Hand off automatically before the context fills
-    #[arg(long)]
-    pub auto: bool,
-}
-
-impl Scope<'_> {
-    pub(super) fn agent_dir(&self, host: &Host) -> Result<PathBuf> {
-        let moved =
-            std::env::var_os(host.user_dir.1).filter(|folder| self.global && !folder.is_empty());
-        Ok(moved.map_or(
-            self.root()?.join(if self.global {
-                host.user_dir.0
-            } else {
-                host.project_dir
-            }),
-            PathBuf::from,
-        ))
-    }
-
-    /// Each command's path and content.
-    pub(super) fn command_files(&self, host: &Host) -> Result<Vec<(PathBuf, String)>> {
-        let base = if host.command_path.starts_with('/') {
-            self.root()?
-        } else {
-            self.agent_dir(host)?
-        };
-        let file = |(name, source): (&str, &str)| {
-            (
-                base.join(
-                    host.command_path
-                        .trim_start_matches('/')
-                        .replace("{}", name),
-                ),
-                commands::render(name, source, host.style),
-            )
-        };
-        Ok(COMMANDS.into_iter().map(file).collect())
-    }
-
-    /// The mod that clears the session, as a plugin that Claude Code loads from among the skills.
-    pub(super) fn mod_files(&self, host: &Host, program: &str) -> Result<Vec<(PathBuf, String)>> {
-        let folder = self.agent_dir(host)?.join("skills/gsd");
-        let listing = format!(
-            "{:#}\n",
-            json!({"description": format!("Installed by {MARKER}"), "modules": ["./mod.js"]})
-        );
-        let script = MOD.replace(
-            "const GSD = \"gsd\"",
-            &format!("const GSD = {}", json!(program)),
-        );
-        Ok(if host.agent == Agent::Claude {
-            vec![
-                (
-                    folder.join(".claude-plugin/plugin.json"),
-                    PLUGIN_MANIFEST.to_owned(),
-                ),
-                (folder.join("hooks/hooks.json"), listing),
-                (folder.join("hooks/mod.js"), script),
-            ]
-        } else {
-            Vec::new()
-        })
-    }
-
-    /// A project's personal settings outrank its shared ones, so a status line there is the one that shows.
-    pub(super) fn settings_files(&self, host: &Host) -> Result<Vec<PathBuf>> {
-        let folder = self.agent_dir(host)?;
-        let personal = Some(folder.join("settings.local.json"))
-            .filter(|file| host.agent == Agent::Claude && !self.global && file.exists());
-        Ok(host
-            .hooks
-            .iter()
-            .map(|hooks| folder.join(hooks.file))
-            .chain(personal)
-            .collect())
-    }
-
-    fn own_settings_file(&self) -> Result<PathBuf> {
-        let user = || {
-            settings::user_file(self.project.environment()).ok_or_else(|| {
-                Error::invalid("there is no config folder").hint("set GSD_CONFIG_DIR")
-            })
-        };
-        if self.global {
-            user()
-        } else {
-            Ok(self.project.settings_file())
-        }
-    }
-}
-
-/// A bare `gsd` suits settings that get committed, but only if it finds this program.
-pub(super) fn program() -> String {
-    if which::which("gsd").is_ok_and(|found| is_our_program(&found)) {
-        "gsd".into()
-    } else {
-        own_path()
-    }
-}
-
-pub(crate) fn install(scope: &Scope, agent: Agent, options: Options) -> Result<Plan> {
-    let (host, program, mut plan) = (agent.host(), program(), Plan::default());
-    let mod_files = scope
-        .mod_files(host, &program)?
-        .into_iter()
-        .filter(|(path, _)| options.auto || path.exists());
-    for (path, text) in scope.command_files(host)?.into_iter().chain(mod_files) {
-        plan.own_file(path, Some(text))?;
-    }
-    let files = if options.no_hooks && !options.statusline {
-        Vec::new()
-    } else {
-        scope.settings_files(host)?
+pub(super) fn install(
+    scope: &InstallScope,
+    agent: &Agent,
+    options: InstallOptions,
+) -> Result<ChangeSet> {
+    let installer = AgentInstaller {
+        scope,
+        agent,
+        options,
+        program: program::for_hooks(),
     };
-    let mut opened = Vec::new();
-    for path in files
-        .into_iter()
-        .take(if options.statusline { 2 } else { 1 })
-    {
-        let before = read_exact(&path)?;
-        opened.push((Settings::parse(before.as_deref(), &path)?, path, before));
+    let mut changes = ChangeSet::default();
+    installer.write_own_files(&mut changes)?;
+    if let Some(hooks) = &agent.hooks {
+        installer.edit_settings(hooks, &mut changes)?;
+        switches::turn_on(scope, options, &mut changes)?;
     }
-    if let (Some(hooks), Some((settings, path, _)), false) =
-        (&host.hooks, opened.first(), options.no_hooks)
-    {
-        add_hooks(settings, hooks, scope, agent, options, &program)
-            .map_err(|error| error.in_file(path.display()))?;
-    }
-    if options.statusline
-        && agent == Agent::Claude
-        && let Some((settings, ..)) = opened
-            .iter()
-            .rfind(|(settings, ..)| settings.status_line().is_some())
-            .or(opened.first())
-    {
-        let kept = settings
-            .status_line()
-            .and_then(|line| users_status_line(line).unwrap_or(Some(line.to_owned())));
-        // A project's status line hides the user's own, so that one is looked up each time.
-        let beside = kept.map_or(
-            if scope.global { "" } else { " --with-user" }.to_owned(),
-            |line| format!(" --with {}", text::shell_word(&line)),
-        );
-        settings.set_status_line(Some(&format!(
-            "{} statusline{beside}",
-            text::shell_word(&program)
-        )));
-    }
-    for (settings, path, before) in opened
-        .into_iter()
-        .filter(|(settings, ..)| !settings.is_empty())
-    {
-        plan.shared_file(path, before, Some(settings.text()));
-    }
-    if host.hooks.is_some() {
-        switch_on(scope, options, &mut plan)?;
-    }
-    plan.notes = notes(host, options, &program);
-    Ok(plan)
+    changes.notes = installer.notes();
+    Ok(changes)
 }
 
-fn add_hooks(
-    settings: &Settings,
-    hooks: &Hooks,
-    scope: &Scope,
-    agent: Agent,
-    options: Options,
-    program: &str,
-) -> Result<()> {
-    let present = settings.hooks();
-    for (event, name) in hooks.events {
-        let is_wanted = match event {
-            Event::PostToolUse => options.commit_reminder,
-            Event::PreToolUse => options.auto,
-            // Only Claude Code tells this hook which jobs are running.
-            Event::Stop => options.auto || agent == Agent::Claude,
-            _ => true,
+struct AgentInstaller<'a> {
+    scope: &'a InstallScope<'a>,
+    agent: &'a Agent,
+    options: InstallOptions,
+    /// How hooks run `gsd`.
+    program: String,
+}
+
+impl AgentInstaller<'_> {
+    fn write_own_files(&self, changes: &mut ChangeSet) -> Result<()> {
+        for file in self.scope.command_files(self.agent)? {
+            changes.write_own(file.path, file.content)?;
+        }
+        for file in self.scope.mod_files(self.agent, &self.program)? {
+            // What an earlier install put there is brought up to date.
+            if self.options.auto_handoff || file.path.exists() {
+                changes.write_own(file.path, file.content)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn edit_settings(&self, hooks: &HookSupport, changes: &mut ChangeSet) -> Result<()> {
+        let options = self.options;
+        if !options.hooks && !options.status_line {
+            return Ok(());
+        }
+        let mut paths = self.scope.agent_settings_files(self.agent)?;
+        if !options.status_line {
+            // Only a status line ever goes into the personal settings.
+            paths.truncate(1);
+        }
+        let files: Result<Vec<_>> = paths.into_iter().map(AgentSettings::read).collect();
+        let files = files?;
+        let Some(main) = files.first() else {
+            return Ok(());
         };
-        let which_agent = if agent == Agent::Claude {
-            String::new()
-        } else {
-            format!(" --agent {}", agent.name())
-        };
-        let command = format!(
-            "{} hook {}{which_agent} --origin {}",
-            text::shell_word(program),
-            event.name(),
-            if scope.global { "user" } else { "project" }
-        );
-        let seconds = if *event == Event::Stop { 180 } else { 20 };
-        let handlers = json!([{"type": "command", "command": command, "timeout": seconds * hooks.timeout_units_per_second}]);
-        let group = if *event == Event::PostToolUse {
-            json!({"matcher": hooks.shell_tool, "hooks": handlers})
-        } else {
-            json!({"hooks": handlers})
-        };
-        if is_wanted || present.iter().any(|(known, _)| known == name) {
-            settings.set_hook(name, &group)?;
+        if options.hooks {
+            self.add_hooks(hooks, main)?;
+        }
+        if options.status_line && self.agent.has_status_line {
+            // Personal settings outrank the others, so a status line there is the one that shows.
+            let showing = files.iter().rfind(|file| file.status_line().is_some());
+            self.add_status_line(showing.unwrap_or(main));
+        }
+        for file in files {
+            if !file.is_empty() {
+                let after = file.text();
+                changes.edit_shared(file.path, file.as_read, Some(after));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_hooks(&self, hooks: &HookSupport, settings: &AgentSettings) -> Result<()> {
+        let present = settings.own_hooks();
+        for (event, name) in hooks.events() {
+            let is_present = present.iter().any(|hook| hook.event == name);
+            if self.wants_hook(event) || is_present {
+                settings.set_hook(name, &self.hook_entry(event, hooks))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn wants_hook(&self, event: Event) -> bool {
+        match event {
+            Event::SessionStart | Event::SessionEnd | Event::PreCompact => true,
+            Event::PreToolUse => self.options.auto_handoff,
+            Event::PostToolUse => self.options.commit_reminder,
+            Event::Stop => self.options.auto_handoff || self.agent.reports_jobs(),
+            Event::Mod => false,
         }
     }
-    Ok(())
-}
 
-/// For a status line that is ours, the user's own that it wraps.
-pub(crate) fn users_status_line(command: &str) -> Option<Option<String>> {
-    Some(
-        gsd_arguments(command, "statusline")?
-            .into_iter()
-            .skip_while(|word| word != "--with")
-            .nth(1),
-    )
-}
-
-/// The hooks do nothing until their setting is on.
-fn switch_on(scope: &Scope, options: Options, plan: &mut Plan) -> Result<()> {
-    let wants_threshold =
-        options.auto && (scope.global || scope.project.settings().threshold.is_none());
-    if !options.commit_reminder && !wants_threshold {
-        return Ok(());
+    fn hook_entry(&self, event: Event, hooks: &HookSupport) -> HookEntry {
+        let mut command = format!("{} hook {}", shell_word(&self.program), event.name());
+        if !self.agent.is_default() {
+            command += &format!(" --agent {}", self.agent.name);
+        }
+        command += &format!(" --origin {}", self.scope.reach.name());
+        let seconds = match event {
+            Event::Stop => STOP_HOOK_SECONDS,
+            _ => HOOK_SECONDS,
+        };
+        let matcher = match event {
+            Event::PostToolUse => Some(hooks.shell_tools),
+            _ => None,
+        };
+        HookEntry {
+            command,
+            timeout: seconds * hooks.timeout_units_per_second,
+            matcher,
+        }
     }
-    let path = scope.own_settings_file()?;
-    let before = read_exact(&path)?;
-    let refuse = |why: String| {
-        Error::invalid(format!("{why}, so it was left alone"))
-            .in_file(path.display())
-            .hint("mend it, then try again")
+
+    fn add_status_line(&self, settings: &AgentSettings) {
+        let mut command = format!("{} statusline", shell_word(&self.program));
+        if let Some(users_own) = settings.status_line().and_then(users_part_of_status_line) {
+            command += &format!(" --with {}", shell_word(&users_own));
+        } else if self.scope.reach == Reach::Project {
+            // A project's status line hides the user's own, so that one is looked up each time.
+            command += " --with-user";
+        }
+        settings.set_status_line(&command);
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let Self {
+            agent,
+            options,
+            program,
+            ..
+        } = self;
+        let title = agent.title;
+        let mut notes = vec![format!("In {title}, pause with {}.", agent.pause_command())];
+        if program != program::BARE_NAME {
+            notes.push(format!(
+                "The commands need this program on PATH as `gsd`, and it is not there. \
+                 Hooks use its full path, {program}."
+            ));
+        }
+        if let Some(hooks) = &agent.hooks {
+            if options.hooks {
+                notes.extend(hooks.install_note.map(str::to_owned));
+            }
+            if options.hooks && options.auto_handoff && agent.mod_files.is_none() {
+                notes.push(format!(
+                    "{title} cannot be cleared from outside: \
+                     after a handoff you are asked to type /clear."
+                ));
+            }
+        } else if options.auto_handoff || options.commit_reminder {
+            notes.push(format!(
+                "{title} gets no hooks, so --auto and --commit-reminder do nothing there."
+            ));
+        }
+        if options.status_line && !agent.has_status_line {
+            notes.push(format!("{title} has no status line to add to."));
+        }
+        notes
+    }
+}
+
+pub(super) fn uninstall(scope: &InstallScope, agent: &Agent) -> Result<ChangeSet> {
+    let mut changes = ChangeSet::default();
+    let mut own_files = scope.command_files(agent)?;
+    own_files.extend(scope.mod_files(agent, program::BARE_NAME)?);
+    for file in own_files {
+        changes.remove_own(file.path)?;
+    }
+    for path in scope.agent_settings_files(agent)? {
+        restore_settings(scope, AgentSettings::read(path)?, &mut changes);
+    }
+    if !has_other_agent_with_hooks(scope, agent) {
+        switches::restore(scope, &mut changes)?;
+    }
+    Ok(changes)
+}
+
+/// Gives the original back if nobody has edited the file, and else only takes our entries out.
+fn restore_settings(scope: &InstallScope, settings: AgentSettings, changes: &mut ChangeSet) {
+    let current = settings.as_read.as_deref().unwrap_or_default();
+    if current.trim().is_empty() {
+        return;
+    }
+    settings.remove_own_hooks();
+    if let Some(line) = settings.status_line() {
+        match users_part_of_status_line(line) {
+            Some(users_own) => settings.set_status_line(&users_own),
+            None => settings.remove_status_line(),
+        }
+    }
+    let without_ours = settings.text();
+    if without_ours == current {
+        return;
+    }
+    let after = match scope.originals().load(&settings.path) {
+        Some(installed) if installed.is_untouched(Some(current)) => installed.before,
+        _ if settings.is_empty() => None,
+        _ => Some(without_ours),
     };
-    let mut document: toml_edit::DocumentMut = before
-        .as_deref()
-        .unwrap_or_default()
-        .parse()
-        .map_err(|cause: toml_edit::TomlError| refuse(cause.message().to_owned()))?;
-    let wanted = [
-        (
-            "hooks",
-            "commit_reminder",
-            toml_edit::value(true),
-            options.commit_reminder,
-        ),
-        (
-            "auto",
-            "threshold",
-            toml_edit::value("75%"),
-            wants_threshold,
-        ),
-    ];
-    for (section, key, value, _) in wanted.into_iter().filter(|(.., is_wanted)| *is_wanted) {
-        let table = document
-            .entry(section)
-            .or_insert(toml_edit::table())
-            .as_table_like_mut()
-            .ok_or_else(|| refuse(format!("`{section}` is not a table")))?;
-        if table
-            .get(key)
-            .is_none_or(|current| current.as_bool() == Some(false))
-        {
-            table.insert(key, value);
-        }
-    }
-    plan.shared_file(path, before, Some(document.to_string()));
-    Ok(())
+    changes.edit_shared(settings.path, settings.as_read, after);
 }
 
-fn notes(host: &Host, options: Options, program: &str) -> Vec<String> {
-    let (title, has_hooks) = (host.title, host.hooks.is_some() && !options.no_hooks);
-    let notes = [
-        (true, format!("In {title}, pause with {}.", host.invocation)),
-        (
-            program != "gsd",
-            format!(
-                "The commands need this program on PATH as `gsd`, and it is not there. Hooks use its full path, {program}."
-            ),
-        ),
-        (
-            has_hooks && host.agent == Agent::Codex,
-            "Codex runs the hooks once you have trusted them: open /hooks there.".into(),
-        ),
-        (
-            host.hooks.is_none() && (options.auto || options.commit_reminder),
-            format!("{title} gets no hooks, so --auto and --commit-reminder do nothing there."),
-        ),
-        (
-            has_hooks && options.auto && host.agent != Agent::Claude,
-            format!(
-                "{title} cannot be cleared from outside: after a handoff you are asked to type /clear."
-            ),
-        ),
-        (
-            options.statusline && host.agent != Agent::Claude,
-            format!("{title} has no status line to add to."),
-        ),
-    ];
-    notes
-        .into_iter()
-        .filter_map(|(applies, note)| applies.then_some(note))
-        .collect()
-}
-
-pub(crate) fn uninstall(scope: &Scope, agent: Agent) -> Result<Plan> {
-    let (host, mut plan) = (agent.host(), Plan::default());
-    for (path, _) in scope
-        .command_files(host)?
-        .into_iter()
-        .chain(scope.mod_files(host, "gsd")?)
-    {
-        plan.own_file(path, None)?;
-    }
-    for path in scope.settings_files(host)? {
-        let Some(current) = read_exact(&path)? else {
-            continue;
-        };
-        let settings = Settings::parse(Some(&current), &path)?;
-        settings.remove_hooks();
-        if let Some(own) = settings.status_line().and_then(users_status_line) {
-            settings.set_status_line(own.as_deref());
-        }
-        if settings.text() != current && !current.trim().is_empty() {
-            let after = scope
-                .original(&path, Some(&current))
-                .unwrap_or_else(|| (!settings.is_empty()).then(|| settings.text()));
-            plan.shared_file(path, Some(current), after);
-        }
-    }
-    let is_installed = |other: &Host| {
-        scope
-            .command_files(other)
-            .is_ok_and(|files| files[0].0.exists())
+fn has_other_agent_with_hooks(scope: &InstallScope, agent: &Agent) -> bool {
+    let is_installed = |other: &Agent| match scope.command_files(other).as_deref() {
+        Ok([first, ..]) => first.path.exists(),
+        _ => false,
     };
-    let path = scope.own_settings_file()?;
-    let current = read_exact(&path)?;
-    if !HOSTS
+    agents::ALL
         .iter()
-        .any(|other| other.agent != agent && other.hooks.is_some() && is_installed(other))
-        && let Some(original) = scope.original(&path, current.as_deref())
-    {
-        plan.shared_file(path, current, original);
-    }
-    Ok(plan)
+        .any(|other| other.name != agent.name && other.hooks.is_some() && is_installed(other))
 }

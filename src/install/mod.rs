@@ -1,220 +1,147 @@
-//! Installing into agents and git. Every change is planned first, so a refusal leaves nothing half done.
+//! Installing into agents and git, and taking that back.
+//! Every change is planned first, so that a refusal leaves nothing half done.
 
-pub(crate) mod agent;
-mod commands;
+mod agent;
+mod agent_settings;
+mod changes;
 pub(crate) mod doctor;
-pub(crate) mod git_hook;
-mod hook_settings;
+mod git_hook;
+mod program;
+mod scope;
+mod switches;
 
-use crate::base::error::{Error, Result};
-use crate::base::files::{self, Durability};
-use crate::memory::shelf::Shelf;
+pub(crate) use changes::ChangeKind;
+pub(crate) use scope::Reach;
+
+use crate::agents::{self, Agent};
+use crate::base::error::Result;
+use crate::memory::sessions;
 use crate::project::Project;
-use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use changes::ChangeSet;
+use schemars::JsonSchema;
+use scope::InstallScope;
+use serde::Serialize;
 
 /// Every file that is wholly ours holds this, and so does the binary.
 const MARKER: &str = "gsd-handoff";
 
-pub(crate) struct Scope<'p> {
-    pub project: &'p Project,
-    pub global: bool,
+pub(crate) struct InstallRequest {
+    pub action: InstallAction,
+    pub targets: Vec<InstallTarget>,
+    pub reach: Reach,
+    /// List the changes, and make none.
+    pub dry_run: bool,
 }
 
-pub(crate) struct Change {
-    pub path: PathBuf,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// It is the user's file, which `uninstall` gives back as it was.
-    is_shared: bool,
-    is_script: bool,
+#[derive(Clone, Copy)]
+pub(crate) enum InstallAction {
+    Install(InstallOptions),
+    Uninstall,
 }
 
-#[derive(Default)]
-pub(crate) struct Plan {
-    pub changes: Vec<Change>,
-    /// Done before the changes when installing, and after them when uninstalling.
-    pub rename: Option<(PathBuf, PathBuf)>,
+/// What an agent gets beside the commands.
+#[derive(Clone, Copy)]
+pub(crate) struct InstallOptions {
+    pub hooks: bool,
+    pub commit_reminder: bool,
+    pub status_line: bool,
+    pub auto_handoff: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum InstallTarget {
+    Agent(&'static Agent),
+    /// The pre-commit hook.
+    Git,
+}
+
+impl InstallTarget {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let agents = agents::ALL.iter().map(|agent| Self::Agent(agent));
+        agents.chain([Self::Git])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agent(agent) => agent.name,
+            Self::Git => "git",
+        }
+    }
+}
+
+/// The result of `gsd install` and `gsd uninstall`.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct InstallOutcome {
+    pub version: u32,
+    pub dry_run: bool,
+    pub changes: Vec<ChangedFile>,
+    /// What the user should know or do.
     pub notes: Vec<String>,
 }
 
-/// A shared file before our first change and after our last.
-#[derive(Serialize, Deserialize)]
-struct Original {
-    before: Option<String>,
-    after: Option<String>,
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct ChangedFile {
+    pub change: ChangeKind,
+    pub path: String,
 }
 
-fn read_exact(path: &Path) -> Result<Option<String>> {
-    let text = |bytes| {
-        String::from_utf8(bytes).map_err(|_| {
-            Error::invalid("not UTF-8 text, so it was left alone")
-                .in_file(path.display())
-                .hint("save it as UTF-8")
-        })
+pub(crate) fn run(request: &InstallRequest, project: &Project) -> Result<InstallOutcome> {
+    let scope = InstallScope {
+        project,
+        reach: request.reach,
     };
-    files::read_bytes(path)?.map(text).transpose()
-}
-
-/// Whether a program is some build of this one, told without running it.
-fn is_our_program(path: &Path) -> bool {
-    std::fs::read(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, MARKER.as_bytes()).is_some())
-}
-
-fn own_path() -> String {
-    std::env::current_exe().map_or("gsd".into(), |path| {
-        crate::base::paths::relative(Path::new(""), &path)
-    })
-}
-
-impl Scope<'_> {
-    fn root(&self) -> Result<PathBuf> {
-        match self.global {
-            true => std::env::home_dir().ok_or_else(|| {
-                Error::invalid("there is no home folder")
-                    .hint("set HOME, or install for one project")
-            }),
-            false => Ok(self.project.root.clone()),
+    // A refusal for any target comes before the first write.
+    for target in &request.targets {
+        plan(&scope, *target, request.action)?.check(&scope)?;
+    }
+    let mut outcome = InstallOutcome {
+        version: 1,
+        dry_run: request.dry_run,
+        changes: Vec::new(),
+        notes: Vec::new(),
+    };
+    for target in &request.targets {
+        // Planned afresh, since an earlier target may have changed a file that both use.
+        let changes = plan(&scope, *target, request.action)?;
+        if !request.dry_run {
+            changes.apply(&scope, request.action)?;
         }
+        outcome.add(changes, project);
     }
-
-    fn originals(&self) -> Shelf {
-        Shelf {
-            dir: if self.global {
-                self.project.environment().state_dir()
-            } else {
-                crate::memory::shelf::Shelf::of(self.project).dir.clone()
-            }
-            .join("originals"),
-        }
+    if sets_up_an_agent_here(request) {
+        sessions::enable(project)?;
     }
+    Ok(outcome)
+}
 
-    fn original_name(path: &Path) -> String {
-        format!(
-            "{}.json",
-            crate::base::ids::digest(path.as_os_str().as_encoded_bytes())
-        )
-    }
-
-    /// What a shared file held before we first changed it, if nobody else has changed it since.
-    fn original(&self, path: &Path, current: Option<&str>) -> Option<Option<String>> {
-        let original: Original = self.originals().load(&Self::original_name(path))?;
-        (original.after.as_deref() == current).then_some(original.before)
+fn plan(scope: &InstallScope, target: InstallTarget, action: InstallAction) -> Result<ChangeSet> {
+    use InstallAction::{Install, Uninstall};
+    match (target, action) {
+        (InstallTarget::Agent(agent), Install(options)) => agent::install(scope, agent, options),
+        (InstallTarget::Agent(agent), Uninstall) => agent::uninstall(scope, agent),
+        (InstallTarget::Git, Install(_)) => git_hook::install(scope),
+        (InstallTarget::Git, Uninstall) => git_hook::uninstall(scope),
     }
 }
 
-impl Plan {
-    fn push(&mut self, change: Change) {
-        if change.before != change.after {
-            self.changes.push(change);
-        }
-    }
+fn sets_up_an_agent_here(request: &InstallRequest) -> bool {
+    let is_agent = |target: &InstallTarget| matches!(target, InstallTarget::Agent(_));
+    matches!(request.action, InstallAction::Install(_))
+        && request.reach == Reach::Project
+        && !request.dry_run
+        && request.targets.iter().any(is_agent)
+}
 
-    /// Writes or, with `None`, removes a file that is wholly ours.
-    fn own_file(&mut self, path: PathBuf, after: Option<String>) -> Result<()> {
-        let before = read_exact(&path)?;
-        match before.as_ref().is_none_or(|text| text.contains(MARKER)) {
-            true => self.push(Change {
-                path,
-                before,
-                after,
-                is_shared: false,
-                is_script: false,
-            }),
-            false if after.is_none() => {}
-            false => {
-                return Err(
-                    Error::invalid("this file is not gsd's, so it was left alone")
-                        .in_file(path.display())
-                        .hint("move it away, then install again"),
-                );
+impl InstallOutcome {
+    fn add(&mut self, changes: ChangeSet, project: &Project) {
+        for (change, path) in changes.list() {
+            let path = project.relative(path);
+            self.changes.push(ChangedFile { change, path });
+        }
+        for note in changes.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
             }
         }
-        Ok(())
-    }
-
-    fn shared_file(&mut self, path: PathBuf, before: Option<String>, after: Option<String>) {
-        self.push(Change {
-            path,
-            before,
-            after,
-            is_shared: true,
-            is_script: false,
-        });
-    }
-
-    pub fn check(&self, scope: &Scope) -> Result<()> {
-        let mut in_project = self
-            .changes
-            .iter()
-            .filter(|change| !scope.global && !change.is_script);
-        in_project.try_for_each(|change| {
-            crate::base::paths::ensure_inside(&scope.project.root, &change.path)
-        })
-    }
-
-    pub fn apply(&self, scope: &Scope, is_install: bool) -> Result<()> {
-        let rename = |(from, to): &(PathBuf, PathBuf)| {
-            std::fs::rename(from, to).map_err(|cause| Error::io("move", from, &cause))
-        };
-        self.rename
-            .iter()
-            .filter(|_| is_install)
-            .try_for_each(rename)?;
-        let (root, originals) = (scope.root()?, scope.originals());
-        for Change {
-            path,
-            before,
-            after,
-            is_shared,
-            is_script,
-        } in &self.changes
-        {
-            let name = Scope::original_name(path);
-            if *is_shared && is_install {
-                // If the file was edited between two installs, only taking our entries out is safe.
-                let first = if originals.load::<Original>(&name).is_some() {
-                    scope.original(path, before.as_deref())
-                } else {
-                    Some(before.clone())
-                };
-                let is_clean = |text: &Option<String>| {
-                    text.as_ref()
-                        .is_none_or(|text| !hook_settings::mentions_gsd(text))
-                };
-                match first.filter(is_clean) {
-                    Some(before) => originals.save(
-                        &name,
-                        &Original {
-                            before,
-                            after: after.clone(),
-                        },
-                        Durability::Synced,
-                    )?,
-                    None => files::remove(&originals.dir.join(&name))?,
-                }
-            }
-            match after {
-                Some(text) => files::write_atomic(path, text.as_bytes(), Durability::Synced)?,
-                None => {
-                    files::remove(path)?;
-                    // Stops at the first folder that is not empty.
-                    let mut folders = path
-                        .ancestors()
-                        .skip(1)
-                        .take_while(|folder| !is_script && *folder != root);
-                    let _ = folders.try_for_each(std::fs::remove_dir);
-                }
-            }
-            if *is_script && after.is_some() {
-                files::make_executable(path)?;
-            } else if *is_shared && !is_install {
-                files::remove(&originals.dir.join(&name))?;
-            }
-        }
-        self.rename
-            .iter()
-            .filter(|_| !is_install)
-            .try_for_each(rename)
     }
 }

@@ -1,15 +1,19 @@
-//! Drafts.
+//! Drafts: the facts of sessions that ended or were compacted with no pause.
+//!
+//! A session has one pending draft. The next pause retires it, and `gsd log` still shows it.
 
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use super::shelf::{self, Shelf, names};
+use crate::base::error::Result;
+use crate::base::files::{self, Durability};
+use crate::base::ids;
 use crate::base::time::Time;
 use crate::project::Project;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
-pub(crate) const PENDING: &str = "drafts";
-const RETIRED: &str = "retired-drafts";
 const KEPT_RETIRED: usize = 50;
+
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Draft {
     pub session: String,
@@ -25,32 +29,36 @@ pub(crate) struct Draft {
     pub issues: Vec<String>,
     pub drift: Option<String>,
 }
+
+/// Replaces the pending draft of the same session.
+pub(crate) fn save(project: &Project, draft: &Draft) -> Result<()> {
+    let name = shelf::record(names::DRAFTS, &ids::slug(&draft.session));
+    Shelf::of(project).save(&name, draft, Durability::Synced)
+}
+
 /// Newest first.
 pub(crate) fn pending(project: &Project) -> Vec<Draft> {
-    let mut drafts: Vec<Draft> = crate::memory::shelf::Shelf::of(project).load_all(PENDING);
-    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.at));
+    let mut drafts: Vec<Draft> = Shelf::of(project).load_all(names::DRAFTS);
+    drafts.sort_by_key(|draft| Reverse(draft.at));
     drafts
 }
 
 /// Oldest first.
 pub(crate) fn retired(project: &Project) -> Vec<Draft> {
-    crate::memory::shelf::Shelf::of(project).load_all(RETIRED)
+    Shelf::of(project).load_all(names::RETIRED_DRAFTS)
 }
 
 pub(crate) fn retire_all(project: &Project) -> Result<()> {
-    let folder = crate::memory::shelf::Shelf::of(project).dir.join(RETIRED);
-    for draft in files::list(&crate::memory::shelf::Shelf::of(project).dir.join(PENDING))?
-        .iter()
-        .filter(|file| file.name.ends_with(".json"))
-    {
-        files::create_dir(&folder)?;
-        let target = folder.join(format!("{}-{}", project.now.millis(), draft.name));
-        std::fs::rename(&draft.path, &target)
-            .map_err(|cause| Error::io("move", &draft.path, &cause))?;
+    let shelf = Shelf::of(project);
+    let retired = shelf.path(names::RETIRED_DRAFTS);
+    for file in files::list(&shelf.path(names::DRAFTS))? {
+        if !file.name.ends_with(".json") {
+            continue;
+        }
+        // The time comes first, so that names sort by age.
+        let name = format!("{}-{}", project.now.millis(), file.name);
+        files::create_dir(&retired)?;
+        files::rename(&file.path, &retired.join(name))?;
     }
-    files::list(&folder)?
-        .iter()
-        .rev()
-        .skip(KEPT_RETIRED)
-        .try_for_each(|old| files::remove(&old.path))
+    shelf.keep_newest(names::RETIRED_DRAFTS, KEPT_RETIRED)
 }

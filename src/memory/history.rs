@@ -1,96 +1,109 @@
-//! Earlier handoffs, one file for each pause, named by time so that names sort in order.
+//! Earlier handoffs: one file for each pause, named by its time so that the names sort in order.
 
 use crate::base::error::Result;
-use crate::base::files;
+use crate::base::files::{self, FolderEntry};
+use crate::base::parallel;
 use crate::base::time::Time;
-use crate::handoff::{Handoff, Item, read};
+use crate::base::warning::Warning;
+use crate::handoff::{self, Handoff, Item};
 use crate::project::Project;
 use std::path::PathBuf;
 
 const NAME_FORMAT: &str = "%Y%m%dT%H%M%S%.3fZ";
-pub(crate) const DAMAGED: &str = ".damaged";
+const NAME_FORMAT_TO_THE_SECOND: &str = "%Y%m%dT%H%M%S";
+const DAMAGED_SUFFIX: &str = ".damaged";
+const FILES_PER_THREAD: usize = 32;
 
-pub(crate) struct Pause {
+pub(crate) struct HistoryFile {
+    /// Without `.md`.
     pub name: String,
     pub handoff: Handoff,
 }
 
-/// A file name that no pause has used.
-pub(crate) fn new_file(project: &Project, suffix: &str) -> PathBuf {
-    let file = |millis: i64| {
-        project.history_dir().join(format!(
-            "{}{suffix}.md",
-            Time::from_millis(millis).format(NAME_FORMAT)
-        ))
-    };
-    let mut millis = project.now.millis();
-    while file(millis).symlink_metadata().is_ok() {
-        millis += 1;
-    }
-    file(millis)
+pub(super) fn new_pause_file(project: &Project) -> PathBuf {
+    unused_file(project, "")
 }
 
-fn files_since(project: &Project, since: Option<Time>) -> Result<Vec<files::FolderEntry>> {
+/// Where a handoff that cannot be read is kept.
+pub(super) fn new_damaged_file(project: &Project) -> PathBuf {
+    unused_file(project, DAMAGED_SUFFIX)
+}
+
+fn unused_file(project: &Project, suffix: &str) -> PathBuf {
+    let mut millis = project.now.millis();
+    loop {
+        let time = Time::from_millis(millis).format(NAME_FORMAT);
+        let file = project.history_dir().join(format!("{time}{suffix}.md"));
+        if file.symlink_metadata().is_err() {
+            return file;
+        }
+        millis += 1;
+    }
+}
+
+fn files_since(project: &Project, since: Option<Time>) -> Result<Vec<FolderEntry>> {
     let first = since
-        .map(|time| time.format("%Y%m%dT%H%M%S"))
+        .map(|time| time.format(NAME_FORMAT_TO_THE_SECOND))
         .unwrap_or_default();
     let mut entries = files::list(&project.history_dir())?;
     entries.retain(|entry| {
-        entry.name.ends_with(".md") && !entry.name.contains(DAMAGED) && entry.name >= first
+        entry.name.ends_with(".md") && !entry.name.contains(DAMAGED_SUFFIX) && entry.name >= first
     });
     Ok(entries)
 }
 
-fn read_file(entry: &files::FolderEntry) -> Result<Pause> {
+fn read_file(entry: &FolderEntry) -> Result<HistoryFile> {
     let source = files::read_text(&entry.path)?
         .map(|text| text.content)
         .unwrap_or_default();
-    let handoff = read::parse(&source)
-        .map_err(|error| error.in_file(entry.path.display()))?
-        .handoff;
-    Ok(Pause {
+    let parsed = handoff::parse(&source).map_err(|error| error.in_file(entry.path.display()))?;
+    Ok(HistoryFile {
         name: entry.name.trim_end_matches(".md").to_owned(),
-        handoff,
+        handoff: parsed.handoff,
     })
 }
 
 /// Oldest first, with a warning for each file that cannot be read.
-pub(crate) fn all(project: &Project, warnings: &mut Vec<String>) -> Result<Vec<Pause>> {
-    let read = crate::base::parallel::map(&files_since(project, None)?, 32, read_file);
-    Ok(read
-        .into_iter()
-        .filter_map(|pause| pause.map_err(|error| warnings.push(error.to_string())).ok())
-        .collect())
+pub(crate) fn all(project: &Project, warnings: &mut Vec<Warning>) -> Result<Vec<HistoryFile>> {
+    let mut readable = Vec::new();
+    for outcome in parallel::map(&files_since(project, None)?, FILES_PER_THREAD, read_file) {
+        match outcome {
+            Ok(file) => readable.push(file),
+            Err(error) => warnings.push(Warning::HistoryUnreadable(error)),
+        }
+    }
+    Ok(readable)
 }
 
 /// Takes out of `items` those that the history shows closed after they last changed.
-/// An unreadable file proves nothing, so its items stay.
+/// A file that cannot be read proves nothing, so its items stay.
 pub(crate) fn discard_closed(project: &Project, items: &mut Vec<Item>) {
-    let opened = |item: &Item| item.changed_at.or(item.since);
-    let Some(since) = items.iter().map(opened).min() else {
+    let Some(earliest) = items
+        .iter()
+        .map(|item| item.changed_at.or(item.since))
+        .min()
+    else {
         return;
     };
-    for pause in files_since(project, since)
+    for entry in files_since(project, earliest)
         .unwrap_or_default()
         .iter()
         .rev()
-        .filter_map(|entry| read_file(entry).ok())
     {
-        let closes = |item: &Item, closed: &Item| {
-            closed.id == item.id
-                && !closed.status.is_open()
-                && (item.changed_at.is_none() || !item.supersedes(closed))
-                && closed.closed_at >= item.since
-        };
-        items.retain(|item| {
-            !pause
-                .handoff
-                .in_flight
-                .iter()
-                .any(|closed| closes(item, closed))
-        });
+        let Ok(file) = read_file(entry) else { continue };
+        let recorded = &file.handoff.in_flight;
+        items.retain(|item| !recorded.iter().any(|version| closes(version, item)));
         if items.is_empty() {
             return;
         }
     }
+}
+
+/// Whether a version from the history is this item's close.
+fn closes(version: &Item, item: &Item) -> bool {
+    let was_changed_since = item.changed_at.is_some() && item.supersedes(version);
+    version.id == item.id
+        && !version.is_open()
+        && !was_changed_since
+        && version.closed_at >= item.since
 }

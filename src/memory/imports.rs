@@ -1,55 +1,106 @@
-//! Handoffs that other tools left: upstream GSD's `HANDOFF.json` and `.continue-here.md`, and a
-//! `HANDOFF.md` at the root. Live ones are taken in, stale ones are counted, and none is ever changed.
+//! Finds the handoffs that other tools left, and takes the live ones into ours.
+//!
+//! Those files are never changed. `imported` in our handoff says which have been taken in.
 
+use super::{Loaded, history};
 use crate::base::error::Result;
-use crate::base::files;
-use crate::base::text;
-use crate::base::time::{DAY, Time};
+use crate::base::time::Time;
+use crate::base::warning::Warning;
+use crate::base::{files, ids, text};
 use crate::formats::secrets;
-use crate::handoff::foreign::{Foreign, demoted, from_continue_here, from_json};
-use crate::handoff::{Item, Status, read};
-use crate::memory::history;
-use crate::memory::load::Loaded;
-use crate::planning::{self, Tree};
+use crate::handoff::import::{self, Import, ImportForm};
+use crate::handoff::{Handoff, Item, Status};
+use crate::planning::staleness::{self, SAME_PAUSE_SECONDS, Staleness};
 use crate::project::Project;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-/// A JSON and a Markdown file this close in time are two views of one pause.
-const SAME_PAUSE_SECONDS: i64 = 30 * 60;
+const CONTINUE_HERE: &str = ".continue-here.md";
+const MAX_DEPTH: usize = 3;
+const UNSEARCHED_FOLDERS: &[&str] = &["handoffs", "todos", "research"];
 
 /// A handoff that the project has moved past.
-pub(crate) struct Stale {
+pub(crate) struct StaleImport {
     pub path: String,
     pub blockers: Vec<String>,
-    pub why: String,
+    pub why: Staleness,
 }
 
-fn find(project: &Project, own_exists: bool) -> Vec<PathBuf> {
-    let mut found: Vec<PathBuf> = [project.planning.join("HANDOFF.json")]
-        .into_iter()
-        .chain((!own_exists).then(|| project.root.join("HANDOFF.md")))
-        .collect();
-    found.push(project.root.join(".continue-here.md"));
+struct FoundImport {
+    path: String,
+    /// Its digest and path, as `imported` lists it.
+    mark: String,
+    content: Import,
+}
+
+pub(super) fn take_in(project: &Project, loaded: &mut Loaded) {
+    let mut json_paused_at: Option<Time> = None;
+    for file in candidates(project, loaded) {
+        let mut found = match read_file(project, &file) {
+            Ok(found) => found,
+            Err(error) => {
+                let error = error.in_file(project.relative(&file));
+                loaded.warnings.push(Warning::NotImported(error));
+                continue;
+            }
+        };
+        let mut repeats_the_json = false;
+        if ImportForm::of_path(&found.path) == ImportForm::UpstreamJson {
+            json_paused_at = found.content.paused_at;
+        } else if let (Some(json), Some(own)) = (json_paused_at, found.content.paused_at) {
+            repeats_the_json = json.seconds_since(own).abs() < SAME_PAUSE_SECONDS;
+        }
+
+        if loaded.handoff.imported.contains(&found.mark) {
+            continue;
+        }
+        if let Some(why) = staleness::of_import(project.tree(), &found.path, &found.content) {
+            loaded.stale_imports.push(as_stale(found, why));
+            continue;
+        }
+        if repeats_the_json {
+            drop_repeated_items(&mut found.content.items, &loaded.handoff);
+        }
+        let since = found.content.paused_at.or_else(|| Time::modified(&file));
+        adopt(
+            project,
+            &mut loaded.handoff,
+            found,
+            since.map(Time::whole_seconds),
+        );
+        loaded.exists = true;
+        loaded.is_foreign = true;
+    }
+}
+
+fn candidates(project: &Project, loaded: &Loaded) -> Vec<PathBuf> {
+    let mut found = vec![project.planning.join("HANDOFF.json")];
+    if !loaded.exists {
+        found.push(project.root.join("HANDOFF.md"));
+    }
+    found.push(project.root.join(CONTINUE_HERE));
     found.retain(|file| file.is_file());
-    // The folders of the tree's own kind are probed by name: listing each would double the cost of a resume.
-    let mut folders = vec![(project.planning.clone(), 0)];
+    found.extend(continue_here_files(&project.planning));
+    found
+}
+
+fn continue_here_files(planning: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut folders = vec![(planning.to_path_buf(), 0)];
     while let Some((folder, depth)) = folders.pop() {
-        let holds_phases = folder
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().ends_with("phases") || name == "quick");
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let holds_phases = name.ends_with("phases") || name == "quick";
         for entry in files::list(&folder).unwrap_or_default() {
             if !entry.is_dir {
-                found.extend(
-                    (entry.name.starts_with(".continue-here") && entry.name.ends_with(".md"))
-                        .then_some(entry.path),
-                );
+                if entry.name.starts_with(".continue-here") && entry.name.ends_with(".md") {
+                    found.push(entry.path);
+                }
             } else if holds_phases {
-                found.extend(
-                    Some(entry.path.join(".continue-here.md")).filter(|file| file.is_file()),
-                );
-            } else if depth < 3 && !["handoffs", "todos", "research"].contains(&entry.name.as_str())
-            {
+                // Asked for by name: listing every phase would double the cost of a resume.
+                let file = entry.path.join(CONTINUE_HERE);
+                if file.is_file() {
+                    found.push(file);
+                }
+            } else if depth < MAX_DEPTH && !UNSEARCHED_FOLDERS.contains(&entry.name.as_str()) {
                 folders.push((entry.path, depth + 1));
             }
         }
@@ -57,185 +108,69 @@ fn find(project: &Project, own_exists: bool) -> Vec<PathBuf> {
     found
 }
 
-pub(crate) fn adopt(project: &Project, loaded: &mut Loaded) {
-    let mut json_pause = None;
-    for file in find(project, loaded.exists) {
-        let path = project.relative(&file);
-        let (mark, mut foreign) = match read_file(&file, &path) {
-            Ok(read) => read,
-            Err(error) => {
-                loaded
-                    .warnings
-                    .push(format!("{}; it was not read", error.in_file(&path)));
-                continue;
-            }
-        };
-        let is_json = path.ends_with(".json");
-        let same_pause = json_pause
-            .zip(foreign.at)
-            .is_some_and(|(json, at): (Time, Time)| {
-                json.seconds_since(at).abs() < SAME_PAUSE_SECONDS
-            });
-        json_pause = if is_json { foreign.at } else { json_pause };
-        if loaded.handoff.imported.contains(&mark) {
-            continue;
-        }
-        if let Some(why) = why_stale(project, &path, &foreign) {
-            let blockers = foreign
-                .items
-                .into_iter()
-                .filter(|item| item.status == Status::Blocking)
-                .map(|item| item.item)
-                .collect();
-            loaded.stale.push(Stale {
-                path,
-                blockers,
-                why,
-            });
-            continue;
-        }
-        // The JSON's items say the same in other words; this file's own words stay as prose.
-        if same_pause && !is_json {
-            let has_blockers = loaded
-                .handoff
-                .open_items()
-                .any(|item| item.status == Status::Blocking);
-            foreign
-                .items
-                .retain(|item| item.status == Status::Blocking && !has_blockers);
-        }
-        for item in &mut foreign.items {
-            (item.item, item.context) = (
-                secrets::mask(&item.item),
-                item.context.as_deref().map(secrets::mask),
-            );
-            item.id = crate::base::ids::free_id(&item.item, |_| false);
-        }
-        history::discard_closed(project, &mut foreign.items);
-        let handoff = &mut loaded.handoff;
-        let since = foreign
-            .at
-            .or_else(|| Time::modified(&file))
-            .map(Time::whole_seconds);
-        foreign
-            .items
-            .into_iter()
-            .for_each(|item| handoff.adopt(Item { since, ..item }));
-        let _ = write!(
-            handoff.body,
-            "\n## From {}\n\n{}\n",
-            text::one_line(&path),
-            text::printable(&secrets::mask(&foreign.prose)).trim()
-        );
-        handoff.imported.retain(|earlier| {
-            earlier
-                .split_once(' ')
-                .is_none_or(|(_, earlier)| earlier != path)
-        });
-        handoff.imported.push(mark);
-        handoff.paused_at = handoff.paused_at.or(since);
-        (loaded.exists, loaded.foreign) = (true, true);
-    }
-}
-
-fn read_file(file: &Path, path: &str) -> Result<(String, Foreign)> {
+fn read_file(project: &Project, file: &Path) -> Result<FoundImport> {
+    let path = project.relative(file);
     let source = files::read_text(file)?
-        .map(|text| text.content.replace('\0', ""))
+        .map(|text| text.content)
         .unwrap_or_default();
-    let foreign = match crate::base::paths::file_name(path) {
-        "HANDOFF.json" => from_json(&source)?,
-        "HANDOFF.md" => {
-            let handoff = read::parse(&source)?.handoff;
-            Foreign {
-                at: handoff.paused_at,
-                items: handoff.in_flight,
-                prose: demoted(&handoff.body),
-                ..Foreign::default()
-            }
-        }
-        _ => from_continue_here(&source, path),
-    };
-    crate::handoff::check_item_count(foreign.items.len())?;
-    Ok((
-        format!("{} {path}", crate::base::ids::digest(&source)),
-        foreign,
-    ))
+    let source = source.replace('\0', "");
+    Ok(FoundImport {
+        content: import::read(&path, &source)?,
+        mark: format!("{} {path}", ids::digest(&source)),
+        path,
+    })
 }
 
-fn why_stale(project: &Project, path: &str, foreign: &Foreign) -> Option<String> {
-    if planning::is_archived(path) {
-        return Some("its milestone is archived".into());
+fn as_stale(found: FoundImport, why: Staleness) -> StaleImport {
+    let blockers = found
+        .content
+        .items
+        .into_iter()
+        .filter(|item| item.status == Status::Blocking)
+        .map(|item| item.text)
+        .collect();
+    StaleImport {
+        path: found.path,
+        blockers,
+        why,
     }
-    if path == "HANDOFF.md" {
-        return None;
-    }
-    let tree: &Tree = project.tree();
-    let in_this_tree = !path.contains("/workstreams/")
-        || tree
-            .workstream
-            .as_ref()
-            .is_some_and(|name| path.contains(&format!("/workstreams/{name}/")));
-    if !in_this_tree {
-        return Some("it belongs to another workstream".into());
-    }
-    let since_pause = |finished: Option<Time>| {
-        finished
-            .zip(foreign.at)
-            .is_none_or(|(finished, paused)| finished.day() >= paused.day())
-    };
-    let state_moved_on = |margin: i64| {
-        tree.state
-            .as_ref()
-            .and_then(|state| state.updated)
-            .zip(foreign.at)
-            .is_some_and(|(updated, paused)| updated.seconds_since(paused) > margin)
-    };
-    let Some(id) = &foreign.phase else {
-        let finished_later = tree
-            .phases
-            .iter()
-            .flat_map(|phase| &phase.summaries)
-            .any(|summary| {
-                summary
-                    .claims
-                    .finished_on
-                    .zip(foreign.at)
-                    .is_some_and(|(finished, paused)| finished.day() > paused.day())
-            });
-        let is_side_work = ["/spikes/", "/sketches/", "/deliberations/"]
-            .iter()
-            .any(|folder| path.contains(folder));
-        return (!is_side_work && (finished_later || state_moved_on(2 * DAY)))
-            .then(|| "the project has moved on since".into());
-    };
-    for phase in tree
-        .phases
-        .iter()
-        .filter(|phase| phase.id.as_ref() >= Some(id))
+}
+
+/// The JSON's items say the same in other words. Only blockers that it lacks are worth keeping.
+fn drop_repeated_items(items: &mut Vec<Item>, handoff: &Handoff) {
+    if handoff
+        .open_items()
+        .any(|item| item.status == Status::Blocking)
     {
-        let is_paused_phase = phase.id.as_ref() == Some(id);
-        let is_beyond = |plan: &&planning::Plan| {
-            !is_paused_phase
-                || foreign.plan.map_or(phase.is_finished(), |paused| {
-                    plan.number.is_none_or(|number| number >= paused)
-                })
-        };
-        let is_finished = |plan: &&planning::Plan| {
-            phase.summary_of(plan).is_some_and(|summary| {
-                summary.is_sound() && since_pause(summary.claims.finished_on)
-            })
-        };
-        if let Some(plan) = phase.plans.iter().filter(is_beyond).find(is_finished) {
-            return Some(format!("plan {} has been finished since", plan.id));
-        }
+        items.clear();
+    } else {
+        items.retain(|item| item.status == Status::Blocking);
     }
-    let state = tree.state.as_ref();
-    let is_passed = state.is_some_and(|state| {
-        state.phase_id.as_ref() > Some(id)
-            || state.is_between_milestones()
-            || state.calls_complete.is_some()
-    });
-    let is_gone = tree.phase(id).is_none() && tree.is_finished(id);
-    (is_gone || (is_passed && state_moved_on(SAME_PAUSE_SECONDS)))
-        .then(|| format!("phase {id} is behind"))
+}
+
+fn adopt(project: &Project, handoff: &mut Handoff, found: FoundImport, since: Option<Time>) {
+    let mut items = found.content.items;
+    for item in &mut items {
+        item.text = secrets::mask(&item.text);
+        item.context = item.context.as_deref().map(secrets::mask);
+        item.id = ids::id_of_length(&item.text, ids::SHORTEST_ID);
+    }
+    history::discard_closed(project, &mut items);
+    for item in items {
+        handoff.adopt(Item { since, ..item });
+    }
+
+    let prose = text::printable(&secrets::mask(&found.content.prose));
+    handoff.body += &format!(
+        "\n## From {}\n\n{}\n",
+        text::one_line(&found.path),
+        prose.trim()
+    );
+    let is_of_this_file = |mark: &str| {
+        mark.split_once(' ')
+            .is_some_and(|(_, path)| path == found.path)
+    };
+    handoff.imported.retain(|mark| !is_of_this_file(mark));
+    handoff.imported.push(found.mark);
+    handoff.paused_at = handoff.paused_at.or(since);
 }

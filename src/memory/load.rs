@@ -1,30 +1,17 @@
-//! Loads the handoff as it should be, whatever has happened to its file.
+//! Loads the handoff as it should be, whatever has happened to its file: with what has vanished
+//! from it put back, and with other tools' live handoffs taken in.
 
+use super::imports::{self, StaleImport};
+use super::{last_copies, restore};
 use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::files::{self, Decoded};
 use crate::base::time::Time;
-use crate::handoff::read::{self, Parsed};
-use crate::handoff::{FORMAT_VERSION, Handoff, body};
-use crate::memory::history;
-use crate::memory::imports::{self as upstream, Stale};
+use crate::base::warning::Warning;
+use crate::formats::frontmatter::Keys;
+
+use crate::handoff::{self, FORMAT_VERSION, Handoff, Parsed};
 use crate::project::Project;
-use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
-
-/// The last handoff that `gsd` wrote on a branch, kept in the local state.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LastCopy {
-    pub branch: Option<String>,
-    pub written: Time,
-    pub text: String,
-}
-
-pub(crate) fn last_copy_name(project: &Project) -> String {
-    format!(
-        "last/{}.json",
-        crate::base::ids::slug(project.branch().unwrap_or("HEAD"))
-    )
-}
+use std::path::Path;
 
 #[derive(Default)]
 pub(crate) struct Loaded {
@@ -35,133 +22,81 @@ pub(crate) struct Loaded {
     pub damage: Option<Error>,
     /// The ids of open items that vanished from the file and were taken from the last copy.
     pub restored: Vec<String>,
-    pub stale: Vec<Stale>,
-    pub warnings: Vec<String>,
-    pub foreign: bool,
+    pub stale_imports: Vec<StaleImport>,
+    pub warnings: Vec<Warning>,
+    /// It holds prose that someone else wrote and no pause has put in the history yet.
+    pub is_foreign: bool,
 }
 
-/// The handoff as it should be: the file, what vanished from it, and live handoffs of other tools.
 pub(crate) fn load(project: &Project) -> Result<Loaded> {
-    let file = project.handoff_file();
     // Read before the file: a writer replaces the file first, so this copy is never the newer one.
-    let last: Option<LastCopy> =
-        crate::memory::shelf::Shelf::of(project).load(&last_copy_name(project));
-    let text = files::read_text(&file)?;
-    let mut loaded = Loaded {
-        exists: text.is_some(),
-        ..Loaded::default()
+    let copy = last_copies::of_this_branch(project);
+    let text = files::read_text(&project.handoff_file())?;
+    let last_written = match (&copy, &text) {
+        (Some(copy), Some(text)) if copy.text == text.content => None,
+        (Some(copy), _) => copy.handoff(),
+        (None, _) => None,
     };
-    let is_as_written = text
-        .as_ref()
-        .zip(last.as_ref())
-        .is_some_and(|(text, last)| text.content == last.text);
-    let last = last
-        .filter(|_| !is_as_written)
-        .and_then(|last| read::parse(&last.text).ok())
-        .map(|parsed| parsed.handoff);
-    let newer_version = text
-        .as_ref()
-        .and_then(|text| {
-            crate::formats::markdown::Keys::of(&text.content)
-                .value("version")?
-                .parse()
-                .ok()
-        })
-        .filter(|version| *version > FORMAT_VERSION);
-    let parsed = text
-        .map(|text| read::parse(&text.exact()?))
-        .transpose()
-        .map_err(|error| error.in_file(project.relative(&file)));
-    match parsed {
-        Err(error) if error.is_over_limit() => return Err(error),
-        Err(error) => (loaded.damage, loaded.handoff) = (Some(error), last.unwrap_or_default()),
-        Ok(None) => {
-            loaded.handoff = Handoff {
-                in_flight: Vec::new(),
-                ..last.clone().unwrap_or_default()
-            };
-            restore_vanished(project, &mut loaded, last);
-        }
-        Ok(Some(Parsed {
-            handoff,
-            warnings,
-            foreign,
-        })) => {
-            (loaded.handoff, loaded.warnings, loaded.foreign) = (handoff, warnings, foreign);
-            loaded.handoff.paused_at = loaded
-                .handoff
-                .paused_at
-                .or_else(|| Time::modified(&file).map(Time::whole_seconds));
-            restore_vanished(project, &mut loaded, last);
-        }
+
+    let mut loaded = match text {
+        Some(text) => read_file(project, text)?,
+        None => Loaded::default(),
+    };
+    if let Some(last) = last_written {
+        restore::from_last_copy(project, &mut loaded, last);
     }
-    loaded.handoff.version = newer_version.unwrap_or(loaded.handoff.version);
     if loaded.handoff.version > FORMAT_VERSION {
-        loaded.warnings.push(format!(
-            "HANDOFF.md has version {}, which is newer than this gsd; some of it may not be shown",
-            loaded.handoff.version
-        ));
+        loaded
+            .warnings
+            .push(Warning::NewerFormat(loaded.handoff.version));
     }
-    upstream::adopt(project, &mut loaded);
+    imports::take_in(project, &mut loaded);
     Ok(loaded)
 }
 
-fn restore_vanished(project: &Project, loaded: &mut Loaded, last: Option<Handoff>) {
-    let Some(last) = last else { return };
-    let handoff = &mut loaded.handoff;
-    restore_words(handoff, &last);
-    let places: HashMap<String, usize> = handoff
-        .in_flight
-        .iter()
-        .enumerate()
-        .map(|(at, item)| (item.id.clone(), at))
-        .collect();
-    let mut vanished = Vec::new();
-    for item in last
-        .in_flight
-        .into_iter()
-        .filter(|item| item.status.is_open())
-    {
-        match places
-            .get(&item.id)
-            .copied()
-            .or_else(|| handoff.position_of_text(&item.item))
-            .map(|at| &mut handoff.in_flight[at])
-        {
-            // A reset brought back a version from before the item was reopened.
-            Some(now)
-                if now.closed_at.is_some()
-                    && !now.status.is_open()
-                    && item.changed_at > now.changed_at.or(now.closed_at) =>
-            {
-                loaded.restored.push(item.id.clone());
-                *now = item;
+/// Only input past a limit is an error. Any other fault is damage, which the report shows.
+fn read_file(project: &Project, text: Decoded) -> Result<Loaded> {
+    // A newer format must be known as one even if this version cannot parse it.
+    let stated_version = Keys::of(&text.content)
+        .value("version")
+        .and_then(|text| text.parse().ok());
+    let mut loaded = Loaded {
+        exists: true,
+        ..Loaded::default()
+    };
+    match text.exact().and_then(|source| handoff::parse(&source)) {
+        Ok(Parsed {
+            handoff,
+            warnings,
+            is_foreign,
+        }) => {
+            loaded.handoff = handoff;
+            loaded.warnings = warnings;
+            loaded.is_foreign = is_foreign;
+            if loaded.handoff.paused_at.is_none() {
+                let modified = Time::modified(&project.handoff_file());
+                loaded.handoff.paused_at = modified.map(Time::whole_seconds);
             }
-            Some(_) => {}
-            None => vanished.push(item),
         }
+        Err(error) if error.is_over_limit() => return Err(error.in_file(project.handoff_path())),
+        Err(error) => loaded.damage = Some(error.in_file(project.handoff_path())),
     }
-    history::discard_closed(project, &mut vanished);
-    loaded
-        .restored
-        .extend(vanished.iter().map(|item| item.id.clone()));
-    handoff.in_flight.extend(vanished);
+    if let Some(version) = stated_version
+        && version > FORMAT_VERSION
+    {
+        loaded.handoff.version = version;
+    }
+    Ok(loaded)
 }
 
-/// A reset, a stash or an overwrite must not take the last pause's note and prose with it.
-fn restore_words(handoff: &mut Handoff, last: &Handoff) {
-    let head = |handoff: &Handoff| handoff.git.as_ref().and_then(|git| git.head.clone());
-    let is_same_second = last.paused_at == handoff.paused_at && last.checkout == handoff.checkout;
-    let is_earlier_pause =
-        last.paused_at > handoff.paused_at || (is_same_second && head(last) != head(handoff));
-    if handoff.checkout.is_none() && last.checkout.is_some() {
-        body::merge(&mut handoff.body, body::notes(&last.body));
-        handoff.session_note = handoff.session_note.take().or(last.session_note.clone());
-    } else if handoff.checkout.is_some() && is_earlier_pause {
-        let earlier = std::mem::replace(&mut handoff.body, last.body.clone());
-        body::merge(&mut handoff.body, &earlier);
-        (handoff.paused_at, handoff.session_note) = (last.paused_at, last.session_note.clone());
-        (handoff.git, handoff.phase, handoff.checkout) =
-            (last.git.clone(), last.phase.clone(), last.checkout.clone());
-    }
+/// The handoff file of this project in another worktree, and when it was last changed.
+/// Whatever is wrong with that file is for its own worktree to report.
+pub(crate) fn load_other_worktree(
+    project: &Project,
+    root: &Path,
+) -> Option<(Handoff, Option<Time>)> {
+    let file = root.join(project.handoff_path());
+    let text = files::read_text(&file).ok()??;
+    let handoff = handoff::parse(&text.content).ok()?.handoff;
+    Some((handoff, Time::modified(&file)))
 }

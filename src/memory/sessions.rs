@@ -1,16 +1,17 @@
-//! What the hooks remember about an agent's session.
+//! What the hooks remember about each of an agent's sessions, and the log of when sessions started.
 
-use crate::base::error::{Error, Result};
+use super::auto_handoff::AutoState;
+use super::in_place;
+use super::shelf::{self, Shelf, names};
+use crate::base::error::Result;
 use crate::base::files::{self, Durability};
-use crate::base::ids::slug;
+use crate::base::ids;
 use crate::base::time::{DAY, Time};
 use crate::project::Project;
-use serde::{Deserialize, Serialize};
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use serde::{Deserialize, Serialize, Serializer};
+use std::fs;
 use std::path::PathBuf;
 
-const STARTS: &str = "session-starts.log";
 const KEPT_STARTS: usize = 1_000;
 const KEPT_DAYS: i64 = 30;
 
@@ -20,128 +21,113 @@ pub(crate) struct Session {
     /// `None` when the hooks were installed in the middle of it.
     pub started: Option<Time>,
     pub head_at_start: Option<String>,
-    /// Uncommitted files and HEAD at the start, to tell an idle session from a busy one.
+    /// A fingerprint of HEAD and the uncommitted files, to tell an idle session from a busy one.
     pub tree_at_start: Option<String>,
     /// The agent's own list of running jobs, as of its last stop.
     pub jobs: Option<Vec<String>>,
     pub has_committed: bool,
-    /// The last start that was answered: its source, the registration that answered, and when.
-    pub last_start: Option<(String, String, Time)>,
-    pub auto: crate::hooks::watch::Watch,
+    pub last_start: Option<AnsweredStart>,
+    pub auto: AutoState,
 }
 
-impl Session {
-    fn file(project: &Project, id: &str) -> PathBuf {
-        crate::memory::shelf::Shelf::of(project)
-            .dir
-            .join(format!("sessions/{}.json", slug(id)))
-    }
+/// A start of the session that a hook has answered. It is stored as a list of its fields.
+#[derive(Deserialize)]
+pub(crate) struct AnsweredStart {
+    /// The agent's word for why the session started.
+    pub source: String,
+    /// Where the hook that answered is registered.
+    pub origin: String,
+    pub at: Time,
+}
 
-    /// A record that is absent or cannot be read is a session that starts afresh.
-    fn read(file: &mut File) -> io::Result<(Self, Vec<u8>)> {
-        let mut bytes = Vec::with_capacity(4096);
-        file.read_to_end(&mut bytes)?;
-        Ok((serde_json::from_slice(&bytes).unwrap_or_default(), bytes))
-    }
-
-    pub fn load(project: &Project, id: &str) -> Self {
-        let read = |mut file: File| file.lock_shared().and_then(|()| Self::read(&mut file));
-        File::open(Self::file(project, id))
-            .and_then(read)
-            .map(|(session, _)| session)
-            .unwrap_or_default()
-    }
-
-    /// Hooks of one session run in parallel, so each change holds the file's lock. Keep `change` short.
-    pub fn update<T>(
-        project: &Project,
-        id: &str,
-        change: impl FnOnce(&mut Self) -> T,
-    ) -> Result<T> {
-        let path = Self::file(project, id);
-        let mut file = files::lock(&path)?;
-        let rewrite = || -> io::Result<T> {
-            let (mut session, before) = Self::read(&mut file)?;
-            let outcome = change(&mut session);
-            // In place and in one write, padded over the old text: a rename would cost a third of a tool call's hook.
-            let mut after = serde_json::to_vec(&session)?;
-            after.resize(after.len().max(before.len()), b' ');
-            if after != before {
-                file.rewind()?;
-                file.write_all(&after)?;
-            }
-            Ok(outcome)
-        };
-        rewrite().map_err(|cause| Error::io("write", &path, &cause))
+impl Serialize for AnsweredStart {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        (&self.source, &self.origin, self.at).serialize(out)
     }
 }
 
-/// Records the start of a session, once however often it is told.
-pub(crate) fn begin(project: &Project, id: &str, counts: bool) -> Result<()> {
-    let (head, tree) = (
-        project.head().map(str::to_owned),
-        crate::memory::approvals::tree_fingerprint(project),
-    );
-    let is_new = Session::update(project, id, |session| {
-        let is_new = session.started.is_none();
-        if is_new {
-            (
-                session.started,
-                session.head_at_start,
-                session.tree_at_start,
-            ) = (Some(project.now), head, tree);
-        }
-        is_new
-    })?;
-    if is_new && counts {
-        crate::memory::shelf::Shelf::of(project)
-            .append(STARTS, &project.now.millis().to_string())?;
-        forget_old(project)?;
-    }
-    Ok(())
+/// A session with no record starts afresh.
+pub(crate) fn load(project: &Project, id: &str) -> Session {
+    in_place::load(&record_path(project, id))
 }
 
-fn starts(project: &Project) -> Option<String> {
-    std::fs::read_to_string(crate::memory::shelf::Shelf::of(project).dir.join(STARTS)).ok()
+/// Hooks of one session run in parallel and wait for each other here, so keep `change` short.
+pub(crate) fn update<T>(
+    project: &Project,
+    id: &str,
+    change: impl FnOnce(&mut Session) -> T,
+) -> Result<T> {
+    in_place::update(&record_path(project, id), change)
 }
 
-fn forget_old(project: &Project) -> Result<()> {
-    let log = starts(project).unwrap_or_default();
-    if let Some((cut, _)) = log
-        .rmatch_indices('\n')
-        .nth(KEPT_STARTS)
-        .filter(|(cut, _)| *cut > log.len() / 2)
-    {
-        files::write_atomic(
-            &crate::memory::shelf::Shelf::of(project).dir.join(STARTS),
-            &log.as_bytes()[cut + 1..],
-            Durability::Fast,
-        )?;
-    }
-    let is_old = |file: &&files::FolderEntry| {
-        Time::modified(&file.path)
-            .is_some_and(|used| project.now.seconds_since(used) > KEPT_DAYS * DAY)
-    };
-    files::list(
-        &crate::memory::shelf::Shelf::of(project)
-            .dir
-            .join("sessions"),
-    )?
-    .iter()
-    .filter(is_old)
-    .try_for_each(|file| files::remove(&file.path))
+fn record_path(project: &Project, id: &str) -> PathBuf {
+    Shelf::of(project).path(&shelf::record(names::SESSIONS, &ids::slug(id)))
+}
+
+/// Makes the project count as set up, so that hooks act in it even before the first pause.
+pub(crate) fn enable(project: &Project) -> Result<()> {
+    files::create_dir(&Shelf::of(project).dir)
+}
+
+/// Logs that a session starts now, and tidies up after old ones.
+pub(crate) fn count_start(project: &Project) -> Result<()> {
+    Shelf::of(project).append(names::SESSION_STARTS, &project.now.millis().to_string())?;
+    shorten_start_log(project)?;
+    remove_old_records(project)
 }
 
 /// `None` when no hook has ever counted a session here.
 pub(crate) fn started_after(project: &Project, pause: Time) -> Option<u64> {
-    Some(
-        starts(project)?
-            .lines()
-            .filter(|start| {
-                start
-                    .parse::<i64>()
-                    .is_ok_and(|millis| millis > pause.millis())
-            })
-            .count() as u64,
-    )
+    let log = start_log(project)?;
+    let starts = log.lines().filter_map(|line| line.parse::<i64>().ok());
+    Some(starts.filter(|millis| *millis > pause.millis()).count() as u64)
+}
+
+/// One line for each start: its time in milliseconds.
+fn start_log(project: &Project) -> Option<String> {
+    fs::read_to_string(Shelf::of(project).path(names::SESSION_STARTS)).ok()
+}
+
+/// Waits until the log is twice too long, so that it is seldom rewritten.
+fn shorten_start_log(project: &Project) -> Result<()> {
+    let log = start_log(project).unwrap_or_default();
+    let starts: Vec<&str> = log.lines().collect();
+    if starts.len() <= 2 * KEPT_STARTS {
+        return Ok(());
+    }
+    let kept = starts[starts.len() - KEPT_STARTS..].join("\n") + "\n";
+    let path = Shelf::of(project).path(names::SESSION_STARTS);
+    files::write_atomic(&path, kept.as_bytes(), Durability::Fast)
+}
+
+fn remove_old_records(project: &Project) -> Result<()> {
+    for file in files::list(&Shelf::of(project).path(names::SESSIONS))? {
+        if let Some(last_used) = Time::modified(&file.path)
+            && project.now.seconds_since(last_used) > KEPT_DAYS * DAY
+        {
+            files::remove(&file.path)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_of_the_first_release_is_written_back_unchanged() {
+        let stored = concat!(
+            r#"{"started":"2026-03-04T00:00:00Z","head_at_start":"1a2b","tree_at_start":"3c4d","#,
+            r#""jobs":["make"],"has_committed":true,"#,
+            r#""last_start":["clear","project","2026-03-04T00:00:00Z"],"#,
+            r#""auto":{"stage":{"Refused":{"at":"2026-03-04T01:00:00Z","replies":1,"calls":2}},"#,
+            r#""size":120000,"first_size":30000,"last_reply":"m 9","#,
+            r#""reserved":[{"call":"c","reply":"m 9","tokens":100}],"work":3,"#,
+            r#""seeded_by":{"at":"2026-03-03T23:59:00Z","size":9,"idle_handoffs":0,"page":null},"#,
+            r#""has_mod":true,"has_shown_result":false}}"#,
+        );
+        let session: Session = serde_json::from_str(stored).unwrap();
+        assert_eq!(serde_json::to_string(&session).unwrap(), stored);
+    }
 }

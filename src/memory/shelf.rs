@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 /// Released versions wrote these names, so none may change.
-pub(crate) mod names {
+pub(super) mod names {
     pub const ANNOUNCED_COMMITS: &str = "announced-commits.json";
     pub const BATON: &str = "baton.json";
     pub const CHECKOUT: &str = "checkout.json";
@@ -35,7 +35,7 @@ pub(crate) mod names {
     pub const VERIFY_RUNS: &str = "verified";
 }
 
-pub(crate) struct Shelf {
+pub(super) struct Shelf {
     pub dir: PathBuf,
 }
 
@@ -94,6 +94,6 @@ impl Shelf {
 }
 
 /// The name of the record with this key in a folder.
-pub(crate) fn record(folder: &str, key: &str) -> String {
+pub(super) fn record(folder: &str, key: &str) -> String {
     format!("{folder}/{key}.json")
 }

@@ -3,15 +3,14 @@
 //! The history holds whole handoffs, not changes. So they are read oldest first, and each item is
 //! compared with the last version of it that was seen.
 
-pub(crate) use crate::render::log::Story;
-
 use crate::base::error::{Error, Result};
 use crate::base::ids;
 use crate::base::time::Time;
+use crate::base::warning::Warning;
 use crate::handoff::{Handoff, Item};
-use crate::memory::{drafts, history, load};
+use crate::memory::{self, drafts, history};
 use crate::project::Project;
-use crate::render::log::{ItemVersion, Life, LoggedPause};
+use crate::report::story::{ItemVersion, Life, LoggedPause, Story};
 use std::collections::HashMap;
 
 const JSON_VERSION: u32 = 1;
@@ -29,7 +28,10 @@ pub(crate) enum LogOutcome {
     /// The story has one item, and the pauses that hold it.
     OneItem(Story),
     /// The warnings may say why: the item can be in a file that could not be read.
-    UnknownId { error: Error, warnings: Vec<String> },
+    UnknownId {
+        error: Error,
+        warnings: Vec<Warning>,
+    },
 }
 
 pub(crate) fn run(project: &Project, request: &LogRequest) -> Result<LogOutcome> {
@@ -76,7 +78,7 @@ pub(crate) fn whole_story(project: &Project) -> Result<Story> {
         ));
     }
     // What has changed since the last pause belongs to the items' lives, and to no pause.
-    for item in &load::load(project)?.handoff.in_flight {
+    for item in &memory::load(project)?.handoff.in_flight {
         lives.observe(item, None);
     }
     Ok(Story {
@@ -137,7 +139,7 @@ impl Lives {
             versions.push(first.clone());
             return transition_to(first);
         };
-        if last.status == item.status && last.item == item.item {
+        if last.status == item.status && last.item == item.text {
             return Transition::Neither;
         }
         let was_open = last.status.is_open();
@@ -167,7 +169,7 @@ fn new_life(item: &Item, paused_at: Option<Time>) -> Life {
             id: item.id.clone(),
             at: item.since.or(paused_at),
             status: status.clone(),
-            item: item.item.clone(),
+            item: item.text.clone(),
             detail: None,
         });
     }
@@ -184,7 +186,7 @@ fn version_of(item: &Item, changed_at: Option<Time>, paused_at: Option<Time>) ->
         id: item.id.clone(),
         at: own_time.or(paused_at),
         status: item.status.clone(),
-        item: item.item.clone(),
+        item: item.text.clone(),
         detail: detail_of(item),
     }
 }
@@ -217,7 +219,7 @@ mod tests {
         Item {
             id: "abcd".into(),
             status,
-            item: "Fix it".into(),
+            text: "Fix it".into(),
             ..Item::default()
         }
     }

@@ -1,6 +1,14 @@
-//! The operations.
+//! What `gsd` does, apart from how it is asked: a typed request in, a typed outcome out.
+//!
+//! The terminal and the hooks call the same operation. None prints or prompts. Where a person has
+//! to be asked, the operation comes in two steps, and the question is the first one's outcome.
 
+pub(crate) mod check;
+pub(crate) mod demo;
+pub(crate) mod items;
 pub(crate) mod log;
-mod pause;
-mod record;
-mod uncommitted;
+pub(crate) mod pause;
+pub(crate) mod recover;
+pub(crate) mod resume;
+pub(crate) mod share;
+pub(crate) mod verify;

@@ -1,74 +1,137 @@
 //! A pause: what someone says, what is still open from before, and what git shows.
 
 use crate::base::error::Result;
+use crate::base::warning::Warning;
 use crate::facts::commits;
-use crate::handoff::input::PauseInput;
-use crate::handoff::{GitMark, Status, body};
-use crate::memory::writer::Edit;
+use crate::facts::work::{self, Tracer};
+use crate::handoff::{Handoff, Item, Patch, PauseInput, Status};
+use crate::memory::{self, Edit, WriteMode};
+use crate::project::Project;
 
-impl Edit<'_> {
-    pub fn pause(&mut self, input: PauseInput) -> Result<()> {
-        let project = self.project;
-        self.is_pause = true;
-        self.close_committed();
-        for mut patch in input.items {
-            self.aim_at_own_item(&mut patch);
-            self.apply(patch)?;
-        }
-        // A refuted claim stays in sight until someone answers it.
-        let is_refuted = |item: &crate::handoff::Item| {
-            item.status == Status::Done
-                && commits::trace(project, item).is_some_and(|fate| fate.refutes())
-        };
-        self.handoff
-            .in_flight
-            .retain(|item| item.status.is_open() || !item.retiring || is_refuted(item));
-        self.cover_dirty_files()?;
-        for item in &mut self.handoff.in_flight {
-            item.retiring = !item.status.is_open();
-        }
+pub(crate) struct PauseRequest {
+    pub input: PauseInput,
+    /// A next step that a model proposed. It is added only if it is new, so it cannot change an item.
+    pub proposed_step: Option<String>,
+    pub mode: WriteMode,
+}
 
-        if let Some(note) = input.note {
-            self.handoff.session_note =
-                Some(self.masked(&note)).filter(|note| !note.trim().is_empty());
+impl From<PauseInput> for PauseRequest {
+    fn from(input: PauseInput) -> Self {
+        Self {
+            input,
+            proposed_step: None,
+            mode: WriteMode::Write,
         }
-        // They describe the session of the last pause, and the history has them.
-        if !self.is_foreign {
-            body::take(&mut self.handoff.body, body::Topic::SessionFacts);
-        }
-        for (topic, entries) in input.prose {
-            let mut entries: Vec<String> = entries.iter().map(|entry| self.masked(entry)).collect();
-            // Prose that no pause has put in the history yet must not be replaced.
-            if self.is_foreign
-                && matches!(topic, body::Topic::Goal | body::Topic::LastRequest)
-                && !entries.is_empty()
-            {
-                entries.extend(
-                    body::take(&mut self.handoff.body, topic).map(|earlier| format!("\n{earlier}")),
-                );
-            }
-            body::add(&mut self.handoff.body, topic, &entries);
-        }
-
-        let (handoff, tree) = (&mut self.handoff, project.tree());
-        handoff.paused_at = Some(project.now.whole_seconds());
-        handoff.checkout.clone_from(&self.checkout);
-        let extra = handoff
-            .git
-            .take()
-            .map(|mark| mark.extra)
-            .unwrap_or_default();
-        handoff.git = project.repo.as_ref().map(|repo| GitMark {
-            branch: repo.head().branch.clone(),
-            head: repo.head().commit.clone(),
-            extra,
-        });
-        handoff.phase = tree
-            .current_id()
-            .filter(|id| !tree.is_finished(id))
-            .map(|id| id.to_string());
-        self.warnings
-            .extend(project.git_trouble().map(|w| w.to_string()));
-        Ok(())
     }
+}
+
+pub(crate) struct Paused {
+    pub handoff: Handoff,
+    /// The text of HANDOFF.md.
+    pub text: String,
+    pub dirty_paths: Vec<String>,
+    pub warnings: Vec<Warning>,
+}
+
+/// What is worth asking about before a pause.
+pub(crate) struct Outstanding {
+    pub open_items: Vec<Item>,
+    /// Dirty files that no item names.
+    pub unclaimed_paths: Vec<String>,
+}
+
+pub(crate) fn outstanding(project: &Project) -> Result<Outstanding> {
+    let handoff = memory::load(project)?.handoff;
+    let dirty = project.dirty().unwrap_or_default();
+    let unclaimed = handoff.unclaimed(dirty.iter().map(|file| file.path.as_str()));
+    Ok(Outstanding {
+        open_items: handoff.open_items().cloned().collect(),
+        unclaimed_paths: unclaimed.into_iter().map(str::to_owned).collect(),
+    })
+}
+
+pub(crate) fn run(project: &Project, request: PauseRequest) -> Result<Paused> {
+    let written = memory::update(project, request.mode, |edit| pause(edit, request))?;
+    let dirty = project.dirty().unwrap_or_default();
+    Ok(Paused {
+        handoff: written.handoff,
+        text: written.text,
+        dirty_paths: dirty.iter().map(|file| file.path.clone()).collect(),
+        warnings: written.warnings,
+    })
+}
+
+fn pause(edit: &mut Edit, request: PauseRequest) -> Result<()> {
+    let project = edit.project();
+    let PauseInput {
+        note,
+        mut items,
+        prose,
+    } = request.input;
+    if let Some(step) = request.proposed_step
+        && edit.handoff().index_of_text(&step).is_none()
+    {
+        items.push(Patch::new(Status::Next, step));
+    }
+
+    close_committed_items(edit);
+    for mut patch in items {
+        read_done_text_as_id(edit.handoff(), &mut patch);
+        edit.retitle_automatic_item(&mut patch);
+        edit.apply(patch)?;
+    }
+    // A refuted claim stays in sight until someone answers it.
+    edit.retire_closed_items(|item| is_refuted(project, item));
+    edit.cover_dirty_files()?;
+
+    let tree = project.tree();
+    let open_phase = tree.current_id().filter(|id| !tree.is_finished(id));
+    edit.mark_paused(open_phase.map(|id| id.to_string()));
+    if let Some(note) = note {
+        edit.set_note(&note);
+    }
+    for (topic, entries) in prose {
+        edit.add_prose(topic, &entries);
+    }
+    if let Some(trouble) = project.git_trouble() {
+        edit.warn(trouble);
+    }
+    Ok(())
+}
+
+/// `--done` takes an item's id as well as a text.
+fn read_done_text_as_id(handoff: &Handoff, patch: &mut Patch) {
+    if patch.status == Some(Status::Done) && patch.id.is_none() {
+        patch.id = patch.text.take_if(|text| handoff.item(text).is_some());
+    }
+}
+
+/// Closes the items whose files have all been committed, and takes committed files off the others.
+fn close_committed_items(edit: &mut Edit) {
+    let project = edit.project();
+    let tracer = Tracer::new(project);
+    for index in 0..edit.handoff().in_flight.len() {
+        let item = &edit.handoff().in_flight[index];
+        if item.status != Status::Uncommitted || item.files.is_empty() {
+            continue;
+        }
+        let files = tracer.trace(item);
+        let left: Vec<String> = files
+            .iter()
+            .filter(|(_, fate)| !fate.is_settled())
+            .map(|(path, _)| path.clone())
+            .collect();
+        if left.is_empty() {
+            let commit =
+                work::first_commit(&files).and_then(|id| project.repo.as_ref()?.commit(id));
+            edit.close_as_committed(index, commit);
+        } else {
+            edit.keep_only_files(index, left);
+        }
+    }
+}
+
+fn is_refuted(project: &Project, item: &Item) -> bool {
+    item.status == Status::Done
+        && commits::trace(project, item).is_some_and(|fate| fate.refutes_claim())
 }

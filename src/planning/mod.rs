@@ -16,9 +16,11 @@ mod requirements;
 mod review;
 mod roadmap;
 mod source;
+pub(crate) mod staleness;
 mod state;
 mod tree;
 mod words;
+pub(crate) mod workflow;
 mod workstream;
 
 pub(crate) use backlog::Backlog;

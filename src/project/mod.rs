@@ -173,6 +173,16 @@ impl Project {
         Some(files.iter().filter(|file| !self.owns(&file.path)).collect())
     }
 
+    /// Changes with HEAD or any uncommitted file; `None` when git cannot tell.
+    pub fn fingerprint(&self) -> Option<String> {
+        let dirty: Vec<String> = self
+            .dirty()?
+            .iter()
+            .map(|file| format!("{} {}", file.path, file.fingerprint(&self.root)))
+            .collect();
+        Some(ids::digest(format!("{:?} {dirty:?}", self.head())))
+    }
+
     /// Why git facts are missing in a repository.
     pub fn git_trouble(&self) -> Option<Warning> {
         let error = self.repo.as_ref()?.status().err()?;
@@ -193,4 +203,9 @@ fn state_folder_name(repo: &Repo, planning_prefix: &str) -> String {
         ".planning/" => "gsd".into(),
         other => format!("gsd-{}", &ids::digest(other)[..8]),
     }
+}
+
+/// Whether a file is dirty, or a folder holds a dirty file. `dirty` is sorted by path.
+pub(crate) fn is_dirty(dirty: &[&DirtyFile], file_or_folder: &str) -> bool {
+    paths::covers_any(file_or_folder, dirty, |file| &file.path)
 }

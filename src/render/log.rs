@@ -1,61 +1,13 @@
-//! What `gsd log` shows: the history as a story, which is also its JSON, and that story as text.
+//! `gsd log` as text.
 
 use super::draft;
 use crate::base::text::{count, one_line};
 use crate::base::time::Time;
-use crate::handoff::{Handoff, Status};
 use crate::memory::drafts::Draft;
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::report::story::{ItemVersion, LoggedPause, Story};
 
 /// Fits `uncommitted`, the longest status.
 const STATUS_WIDTH: usize = 11;
-
-/// The result of `gsd log`, oldest first.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Story {
-    pub version: u32,
-    pub pauses: Vec<LoggedPause>,
-    pub items: Vec<Life>,
-    /// Drafts, both waiting and retired by a pause.
-    pub drafts: Vec<Draft>,
-    pub warnings: Vec<String>,
-}
-
-// Here and below, the name in the published schema stays what other programs know it by.
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Pause")]
-pub(crate) struct LoggedPause {
-    pub file: String,
-    pub paused_at: Option<Time>,
-    pub session_note: Option<String>,
-    pub branch: Option<String>,
-    pub opened: Vec<ItemVersion>,
-    pub closed: Vec<ItemVersion>,
-    /// The name of its page in `gsd view`.
-    pub page: String,
-    #[serde(skip)]
-    pub handoff: Handoff,
-}
-
-/// Every change of one item's status or text, oldest first.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Life {
-    pub id: String,
-    pub steps: Vec<ItemVersion>,
-}
-
-/// An item as it stood at some moment.
-#[derive(Clone, Serialize, JsonSchema)]
-#[schemars(rename = "Step")]
-pub(crate) struct ItemVersion {
-    pub id: String,
-    pub at: Option<Time>,
-    pub status: Status,
-    pub item: String,
-    /// Why it was dropped, or the commit in which it was done.
-    pub detail: Option<String>,
-}
 
 /// The newest pauses and drafts, at most `limit` in all, newest first.
 pub(crate) fn history(story: &Story, limit: usize) -> String {
@@ -140,6 +92,8 @@ fn when(time: Option<Time>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::handoff::{Handoff, Status};
+    use crate::report::story::Life;
 
     fn story() -> Story {
         let opened = ItemVersion {

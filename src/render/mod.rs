@@ -1,19 +1,18 @@
-//! Output formats.
+//! Results as text, JSON and other formats. Nothing here prints: each function returns its output.
 
+pub(crate) mod annotations;
+pub(crate) mod check_text;
 pub(crate) mod draft;
-pub(crate) mod findings;
+pub(crate) mod drift;
+mod grid;
+pub(crate) mod items;
+pub(crate) mod json;
+mod layout;
 pub(crate) mod log;
 pub(crate) mod markdown;
+pub(crate) mod notes;
+pub(crate) mod sarif;
 pub(crate) mod table;
+pub(crate) mod words;
 
-/// A path as part of a URL.
-pub(crate) fn percent_encoded(path: &str) -> String {
-    let escape = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    path.bytes().map(escape).collect()
-}
+pub(crate) use layout::Layout;

@@ -1,55 +1,174 @@
 //! The report for a terminal.
 
-use crate::base::text::{self, one_line};
-use crate::report::{Report, Row};
+use super::grid::{Cell, Grid};
+use super::layout::{Layout, wrap};
+use super::{notes, words};
+use crate::base::text::{count, one_line, shorten};
+use crate::report::{Listing, Report, Row};
 use crate::rules::Priority;
-use comfy_table::{Table, presets};
-use owo_colors::{OwoColorize, Style};
+use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 /// Below this width the status goes under the item instead of beside it.
 const NARROW: usize = 72;
+const TITLES: [&str; 4] = ["Priority", "ID", "Item", "Status"];
+/// The status column may take a third of the room, or this much if that is more.
+const STATUS_WIDTH: usize = 22;
+const SCREEN_ITEM_CHARS: usize = 200;
+const SCREEN_NOTE_LINES: usize = 16;
 const MAX_EVIDENCE_LINES: usize = 40;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Layout {
-    /// `None` keeps each row on one line, for pipes.
-    pub width: Option<usize>,
-    pub color: bool,
-    /// Show each row's context, evidence and action.
-    pub details: bool,
-    /// On a screen, long items and prose are cut so that the table stays in sight.
-    pub brief: bool,
+pub(crate) fn render(report: &Report, layout: &Layout, listing: Listing) -> String {
+    let table = Table { layout, listing };
+    let header_style = if report.drift.red {
+        Style::new().red()
+    } else {
+        Style::new().dimmed()
+    };
+    let mut top = layout.paragraph(&words::header(report), header_style);
+    if let Some(note) = &report.session_note {
+        top += &format!(
+            "\n{}",
+            layout.paragraph(&one_line(note), Style::new().bold())
+        );
+    }
+
+    let mut blocks = vec![top];
+    if report.rows.is_empty() {
+        blocks.push("Nothing is in flight.".into());
+    } else {
+        blocks.push(table.rows(&report.rows));
+    }
+    if let Some(next) = &report.next {
+        blocks.push(layout.paragraph(&one_line(&format!("Next: {next}")), Style::new().bold()));
+    }
+    let notes = notes::of(report);
+    if !notes.is_empty() {
+        blocks.push(table.notes(&notes));
+    }
+    blocks.join("\n\n") + "\n"
 }
 
-impl Layout {
-    pub fn paint(&self, text: &str, style: Style) -> String {
-        if self.color {
-            text.lines()
-                .map(|line| line.style(style).to_string())
-                .collect::<Vec<_>>()
-                .join("\n")
+struct Table<'l> {
+    layout: &'l Layout,
+    listing: Listing,
+}
+
+/// How wide the two columns that wrap may be.
+struct Widths {
+    item: Option<usize>,
+    status: Option<usize>,
+}
+
+impl Table<'_> {
+    fn cuts_long_text(&self) -> bool {
+        self.layout.is_screen && self.listing == Listing::Folded
+    }
+
+    fn is_narrow(&self) -> bool {
+        self.layout.width.is_some_and(|width| width < NARROW)
+    }
+
+    fn notes(&self, notes: &str) -> String {
+        let limit = if self.cuts_long_text() {
+            SCREEN_NOTE_LINES
         } else {
-            text.to_owned()
+            usize::MAX
+        };
+        let mut lines = Vec::new();
+        for line in notes.lines().take(limit) {
+            let style = if line.starts_with('#') {
+                Style::new().bold()
+            } else {
+                Style::new()
+            };
+            lines.push(self.layout.paragraph(line, style));
+        }
+        let hidden = notes.lines().count() - lines.len();
+        if hidden > 0 {
+            let pointer = format!(
+                "… {} more of notes: gsd resume --all",
+                count(hidden, "line")
+            );
+            lines.push(self.layout.paragraph(&pointer, Style::new().dimmed()));
+        }
+        lines.join("\n")
+    }
+
+    fn widths(&self, rows: &[Row]) -> Widths {
+        let Some(width) = self.layout.width else {
+            return Widths {
+                item: None,
+                status: None,
+            };
+        };
+        let widest = |title: &str, cell: fn(&Row) -> String| {
+            let cells = rows.iter().map(|row| one_line(&cell(row)).width());
+            cells.fold(title.len(), usize::max)
+        };
+        let id = widest("ID", |row| row.id.clone());
+        if self.is_narrow() {
+            // A mark is two columns wide, and each of the three cells has a space before it.
+            let rest = Some(width.saturating_sub(2 + id + 3));
+            return Widths {
+                item: rest,
+                status: rest,
+            };
+        }
+        // One space at the left, and two between columns.
+        let room = width.saturating_sub("Priority".len() + id + 7);
+        let status = widest("Status", words::status).min((room / 3).max(STATUS_WIDTH));
+        Widths {
+            item: Some(room.saturating_sub(status)),
+            status: Some(status),
         }
     }
 
-    fn wrap(&self, text: &str, width: Option<usize>) -> String {
-        let options = |width: usize| {
-            textwrap::Options::new(width.max(12))
-                .word_splitter(textwrap::WordSplitter::NoHyphenation)
-                .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+    fn rows(&self, rows: &[Row]) -> String {
+        let widths = self.widths(rows);
+        let space_after = if self.is_narrow() { 0 } else { 1 };
+        let mut grid = Grid::new(space_after);
+        if !self.is_narrow() {
+            grid.add_row(
+                TITLES
+                    .map(|title| Cell::of(title, Style::new().underline()))
+                    .into(),
+            );
+        }
+        for row in rows {
+            grid.add_row(self.cells(row, &widths));
+        }
+        grid.render(self.layout)
+    }
+
+    fn cells(&self, row: &Row, widths: &Widths) -> Vec<Cell> {
+        let text = if self.cuts_long_text() {
+            shorten(&row.text, SCREEN_ITEM_CHARS)
+        } else {
+            one_line(&row.text)
         };
-        // Breaking only at spaces keeps paths and commands whole; text without spaces is still cut to fit.
-        width.map_or_else(
-            || text.to_owned(),
-            |width| {
-                textwrap::fill(
-                    text,
-                    options(width).word_separator(textwrap::WordSeparator::AsciiSpace),
-                )
-            },
-        )
+        let status = wrap(&one_line(&words::status(row)), widths.status);
+        let status_style = status_style(row.priority);
+
+        let mut item = Cell::of(&wrap(&text, widths.item), Style::new());
+        if self.is_narrow() {
+            item.add(&status, status_style);
+        }
+        if self.listing == Listing::Full {
+            for detail in details(row) {
+                item.add(
+                    &wrap(&one_line(&detail), widths.item),
+                    Style::new().dimmed(),
+                );
+            }
+        }
+        let mark = Cell::of(words::mark(row), Style::new());
+        let id = Cell::of(&one_line(&row.id), Style::new().cyan());
+        let mut cells = vec![mark, id, item];
+        if !self.is_narrow() {
+            cells.push(Cell::of(&status, status_style));
+        }
+        cells
     }
 }
 
@@ -64,157 +183,19 @@ fn status_style(priority: Priority) -> Style {
     }
 }
 
-pub(crate) fn render(report: &Report, layout: &Layout) -> String {
-    let line =
-        |text: &str, style: Style| layout.paint(&layout.wrap(&one_line(text), layout.width), style);
-    let header = if report.drift.red {
-        Style::new().red()
-    } else {
-        Style::new().dimmed()
-    };
-    let mut blocks = vec![
-        [line(&report.header, header)]
-            .into_iter()
-            .chain(
-                report
-                    .session_note
-                    .iter()
-                    .map(|note| line(note, Style::new().bold())),
-            )
-            .collect::<Vec<_>>()
-            .join("\n"),
-    ];
-    blocks.push(if report.rows.is_empty() {
-        "Nothing is in flight.".into()
-    } else {
-        rows(&report.rows, layout)
-    });
-    blocks.extend(
-        report
-            .next
-            .iter()
-            .map(|next| line(&format!("Next: {next}"), Style::new().bold())),
-    );
-    let prose = report.prose();
-    let shown = if layout.brief { 16 } else { usize::MAX };
-    if !prose.is_empty() {
-        let style = |text: &str| {
-            if text.starts_with('#') {
-                Style::new().bold()
-            } else {
-                Style::new()
-            }
-        };
-        let mut lines: Vec<String> = prose
-            .lines()
-            .take(shown)
-            .map(|text| layout.paint(&layout.wrap(text, layout.width), style(text)))
-            .collect();
-        let hidden = prose.lines().count() - lines.len();
-        lines.extend((hidden > 0).then(|| {
-            line(
-                &format!(
-                    "… {} more of notes: gsd resume --all",
-                    text::count(hidden, "line")
-                ),
-                Style::new().dimmed(),
-            )
-        }));
-        blocks.push(lines.join("\n"));
-    }
-    blocks.join("\n\n") + "\n"
-}
-
-pub(crate) fn rows(rows: &[Row], layout: &Layout) -> String {
-    let is_narrow = layout.width.is_some_and(|width| width < NARROW);
-    let widest = |cell: fn(&Row) -> &str, least: usize| {
-        rows.iter()
-            .map(|row| one_line(cell(row)).width())
-            .max()
-            .unwrap_or(0)
-            .max(least)
-    };
-    let id_width = widest(|row| &row.id, 2);
-    let (status_width, item_width) = match layout.width {
-        None => (None, None),
-        Some(width) if is_narrow => (
-            Some(width.saturating_sub(id_width + 5)),
-            Some(width.saturating_sub(id_width + 5)),
-        ),
-        Some(width) => {
-            let room = width.saturating_sub(" Priority".len() + id_width + 6);
-            let status = widest(|row| &row.status, 6).min((room / 3).max(22));
-            (Some(status), Some(room.saturating_sub(status)))
-        }
-    };
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING);
-    if !is_narrow {
-        table.set_header(
-            ["Priority", "ID", "Item", "Status"]
-                .map(|title| layout.paint(title, Style::new().underline())),
-        );
-    }
-    for row in rows {
-        let text = if layout.brief {
-            text::shorten(&row.item, 200)
-        } else {
-            one_line(&row.item)
-        };
-        let status = layout.paint(
-            &layout.wrap(&one_line(&row.status), status_width),
-            status_style(row.priority),
-        );
-        let mut item = vec![layout.wrap(&text, item_width)];
-        item.extend(is_narrow.then(|| status.clone()));
-        item.extend(
-            details(row)
-                .iter()
-                .filter(|_| layout.details)
-                .map(|detail| {
-                    layout.paint(&layout.wrap(detail, item_width), Style::new().dimmed())
-                }),
-        );
-        let cells = [
-            row.mark().to_owned(),
-            layout.paint(&one_line(&row.id), Style::new().cyan()),
-            item.join("\n"),
-            status,
-        ];
-        table.add_row(
-            cells
-                .into_iter()
-                .take(if is_narrow { 3 } else { 4 })
-                .collect::<Vec<_>>(),
-        );
-    }
-    let last = table.column_count() - 1;
-    for (at, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((1, u16::from(!is_narrow && at < last)));
-    }
-    table.trim_fmt()
-}
-
+/// A row's context, evidence and action, one on each line.
 fn details(row: &Row) -> Vec<String> {
-    let evidence = row.evidence.iter().take(MAX_EVIDENCE_LINES).map(|at| {
-        format!(
-            "· {} {}",
-            at.place(),
-            text::shorten(at.text.as_deref().unwrap_or_default(), 140)
-        )
-    });
-    let more = row
-        .evidence
-        .len()
-        .checked_sub(MAX_EVIDENCE_LINES)
-        .filter(|more| *more > 0)
-        .map(|more| format!("· and {more} more, in --format json"));
-    let lines = row
-        .context
-        .clone()
-        .into_iter()
-        .chain(evidence)
-        .chain(more)
-        .chain(row.action.iter().map(|action| format!("→ {action}")));
-    lines.map(|line| one_line(&line)).collect()
+    let mut lines = Vec::from_iter(row.context.clone());
+    for evidence in row.evidence.iter().take(MAX_EVIDENCE_LINES) {
+        let quote = shorten(evidence.text.as_deref().unwrap_or_default(), 140);
+        lines.push(format!("· {} {quote}", evidence.place()));
+    }
+    if row.evidence.len() > MAX_EVIDENCE_LINES {
+        let more = row.evidence.len() - MAX_EVIDENCE_LINES;
+        lines.push(format!("· and {more} more, in --format json"));
+    }
+    if let Some(action) = &row.action {
+        lines.push(format!("→ {action}"));
+    }
+    lines
 }

@@ -1,24 +1,67 @@
-//! Items and findings become one ranked list of rows. Each output format has its own file.
+//! Items and findings become one ranked list of rows, and the next step. `render` gives them their words.
 
-mod rows;
+pub(crate) mod check;
+mod item_rows;
+mod next;
+mod ranking;
+mod row;
+pub(crate) mod story;
 
-pub(crate) use rows::Row;
+pub(crate) use row::Row;
 
-use crate::base::error::Result;
-use crate::base::text;
 use crate::base::time::Time;
+use crate::base::warning::Warning;
 use crate::facts::Facts;
 use crate::facts::drift::Drift;
-use crate::handoff::body;
 use crate::memory::drafts::Draft;
-use crate::planning::State;
-use crate::project::Project;
+use crate::planning::Tree;
 use crate::rules::{self, Priority};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-const SHOWN_DRAFTS: usize = 3;
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Listing {
+    /// Found rows that are not about live work are counted, in one row for each kind.
+    Folded,
+    /// Every found row by itself, and the dismissed ones too.
+    Full,
+}
 
+pub(crate) struct Report {
+    pub now: Time,
+    pub origin: HandoffOrigin,
+    pub paused_at: Option<Time>,
+    pub session_note: Option<String>,
+    /// The branch that is checked out.
+    pub branch: Option<String>,
+    pub position: Position,
+    pub drift: Drift,
+    /// Most urgent first.
+    pub rows: Vec<Row>,
+    /// The one thing to do next.
+    pub next: Option<String>,
+    /// The handoff's body.
+    pub notes: String,
+    /// Newest first.
+    pub drafts: Vec<Draft>,
+    pub warnings: Vec<Warning>,
+}
+
+/// Where the handoff comes from.
+pub(crate) enum HandoffOrigin {
+    Pause {
+        at: Time,
+        branch: Option<String>,
+    },
+    /// By hand, or by another tool.
+    Written {
+        at: Time,
+    },
+    Damaged,
+    Absent,
+}
+
+/// Where the project is in the GSD workflow.
 #[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Position {
     pub milestone: Option<String>,
@@ -28,166 +71,70 @@ pub(crate) struct Position {
     pub workstream: Option<String>,
 }
 
-/// The result of `gsd resume`.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Report {
-    pub version: u32,
-    pub paused_at: Option<Time>,
-    pub session_note: Option<String>,
-    pub branch: Option<String>,
-    pub position: Position,
-    pub drift: Drift,
-    pub rows: Vec<Row>,
-    /// The one thing to do next.
-    pub next: Option<String>,
-    /// The handoff's body, as Markdown.
-    pub notes: String,
-    /// What hooks saved from sessions that ended with no pause.
-    pub drafts: Vec<Draft>,
-    pub warnings: Vec<String>,
-    #[serde(skip)]
-    pub header: String,
-}
-
 impl Report {
-    /// `unfold` lists every found row by itself, and the dismissed ones too.
-    pub fn build(project: &Project, unfold: bool) -> Result<Self> {
-        let facts = Facts::gather(project)?;
-        let rows = rows::rank(&facts, rules::judge(&facts), unfold);
-        let (handoff, tree) = (facts.handoff(), facts.tree);
-        let state = tree.state.as_ref();
-        let position = Position {
-            milestone: state.and_then(|state| state.milestone.clone()),
-            phase: state.map_or_else(
-                || tree.current_id().map(|id| id.to_string()),
-                |state| state.phase.clone(),
-            ),
-            plan: state
-                .and_then(|state| state.plan)
-                .map(|plan| format!("{plan:02}")),
-            status: state.and_then(|state| state.status.clone()),
-            workstream: tree.workstream.clone(),
-        };
-        Ok(Self {
-            version: 1,
+    pub fn of(facts: Facts, listing: Listing) -> Self {
+        let rows = ranking::rank(&facts, rules::judge(&facts), listing);
+        let handoff = facts.handoff();
+        Self {
+            now: facts.now,
+            origin: origin(&facts),
             paused_at: handoff.paused_at,
             session_note: handoff.session_note.clone(),
             branch: facts.branch.map(str::to_owned),
-            header: header(&facts, &position),
-            position,
-            next: next_action(&rows).or_else(|| when_nothing_presses(&facts, &rows)),
+            position: position(facts.tree),
+            next: next::choose(facts.tree, &rows),
             rows,
             notes: handoff.body.trim().to_owned(),
             warnings: [facts.warnings.clone(), rules::remarks(&facts)].concat(),
             drift: facts.drift,
             drafts: facts.drafts,
-        })
+        }
     }
 
-    pub fn has_contradiction(&self) -> bool {
+    pub fn contradictions(&self) -> impl Iterator<Item = &Row> {
         self.rows
             .iter()
-            .any(|row| row.priority == Priority::Contradiction)
+            .filter(|row| row.priority == Priority::Contradiction)
     }
 
     /// How many rows each rank has, leaving out what is done.
     pub fn open_counts(&self) -> Vec<(Priority, usize)> {
-        let ranks = self
-            .rows
+        self.rows
             .chunk_by(|a, b| a.priority == b.priority)
-            .map(|rows| (rows[0].priority, rows.len()));
-        ranks
+            .map(|rank| (rank[0].priority, rank.len()))
             .filter(|(priority, _)| *priority != Priority::Done)
             .collect()
     }
-
-    /// The drafts and the handoff's prose, for showing below the table.
-    pub fn prose(&self) -> String {
-        let older = self
-            .drafts
-            .len()
-            .checked_sub(SHOWN_DRAFTS)
-            .filter(|older| *older > 0);
-        let older =
-            older.map(|older| format!("`gsd log` has {}.\n", text::count(older, "older draft")));
-        let drafts = self
-            .drafts
-            .iter()
-            .take(SHOWN_DRAFTS)
-            .map(crate::render::draft::to_markdown)
-            .chain(older);
-        let parts = drafts.chain([body::notes(&self.notes).to_owned()]);
-        text::printable(parts.collect::<Vec<_>>().join("\n").trim())
-    }
 }
 
-fn header(facts: &Facts, position: &Position) -> String {
+fn origin(facts: &Facts) -> HandoffOrigin {
     let handoff = facts.handoff();
-    let paused_on = handoff.git.as_ref().and_then(|git| git.branch.as_deref());
-    let (opening, branch) = match handoff.paused_at {
-        Some(at) if handoff.checkout.is_some() || paused_on.is_some() => {
-            (format!("Paused {}", at.ago(facts.now)), paused_on)
+    let branch = handoff.paused_branch().map(str::to_owned);
+    match handoff.paused_at {
+        Some(at) if handoff.checkout.is_some() || branch.is_some() => {
+            HandoffOrigin::Pause { at, branch }
         }
-        Some(at) => (format!("Handoff written {}", at.ago(facts.now)), None),
-        None if facts.loaded.damage.is_some() => ("Damaged handoff".to_owned(), facts.branch),
-        None => ("No handoff".to_owned(), facts.branch),
-    };
-    let place = match (&position.phase, &position.plan) {
-        (Some(phase), Some(plan)) => Some(format!("phase {phase}, plan {plan}")),
-        (Some(phase), None) => Some(format!("phase {phase}")),
-        (None, _) => position
-            .status
-            .as_deref()
-            .map(|status| text::shorten(status, 40)),
-    };
-    let opening = Some(branch.map_or(opening.clone(), |branch| format!("{opening} on {branch}")));
-    let parts = [
-        opening,
-        position.workstream.clone(),
-        position.milestone.clone(),
-        place,
-        facts.drift.describe(),
-    ];
-    text::one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
-}
-
-fn next_action(rows: &[Row]) -> Option<String> {
-    let top = rows.iter().find(|row| {
-        row.priority < Priority::Deferred
-            || row.rule == Some("moved-on") && row.status != "Stale, not imported"
-    })?;
-    // A SUMMARY that claims too much is mended by doing the check that it waits for.
-    let is_waiting_claim =
-        top.priority == Priority::Contradiction && top.rule == Some(rules::unfilled_summary::RULE);
-    match rows.iter().find(|row| {
-        is_waiting_claim && row.priority == Priority::Blocking && row.status.starts_with("PENDING")
-    }) {
-        Some(check) if !check.found => Some(format!(
-            "{} needs you. Then fill in the SUMMARY and run `gsd done {}`.",
-            rows::headline(&check.item),
-            check.id
-        )),
-        Some(check) => check.action.clone(),
-        None => top.action.clone(),
+        Some(at) => HandoffOrigin::Written { at },
+        None if facts.loaded.damage.is_some() => HandoffOrigin::Damaged,
+        None => HandoffOrigin::Absent,
     }
 }
 
-fn when_nothing_presses(facts: &Facts, rows: &[Row]) -> Option<String> {
-    let has = |priority: Priority| rows.iter().any(|row| row.priority == priority);
-    let suggestion = match &facts.tree.state {
-        Some(state) if state.is_between_milestones() => "Start the next milestone",
-        Some(State {
-            phase: None,
-            calls_complete: None,
-            status: Some(status),
-            ..
-        }) => &format!(
-            "STATE.md says: {}",
-            text::shorten(status, 80).trim_end_matches('.')
-        ),
-        _ if has(Priority::Deferred) => "Take up something deferred, or new work",
-        _ if has(Priority::Background) => "Wait for the job",
-        _ => return None,
+fn position(tree: &Tree) -> Position {
+    let workstream = tree.workstream.clone();
+    let Some(state) = &tree.state else {
+        let phase = tree.current_id().map(|id| id.to_string());
+        return Position {
+            phase,
+            workstream,
+            ..Position::default()
+        };
     };
-    Some(format!("Nothing is blocking or under way. {suggestion}."))
+    Position {
+        milestone: state.milestone.clone(),
+        phase: state.phase.clone(),
+        plan: state.plan.map(|plan| format!("{plan:02}")),
+        status: state.status.clone(),
+        workstream,
+    }
 }

@@ -1,88 +1,90 @@
-//! `ended-job`: a job that was running no longer is.
+//! `ended-job`: a job that was running no longer is. Jobs are background items, or upstream's manifests.
 
-use super::{Finding, Priority};
+use super::{Finding, JobEnd, Priority, RowState, RuleId};
 use crate::base::evidence::Evidence;
-use crate::facts::{Facts, Liveness};
+use crate::facts::jobs::Liveness;
+use crate::facts::{Doubt, Facts};
+use crate::handoff::Item;
 use crate::planning::{Job, JobState};
 
-const RULE: &str = "ended-job";
-
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let own = facts.items().enumerate().filter_map(|(at, (item, checked))| {
-        let pid = item.pid.map(|pid| Evidence::file(&facts.handoff_path).saying(&format!("pid {pid}")));
-        let finding = Finding::about(at).evidence(pid.into_iter().chain(item.log.as_deref().map(Evidence::file)));
-        Some(match checked.job.as_ref()? {
-            Liveness::Running => finding.status("Running"),
-            Liveness::Unknown(why) => finding.status(format!("Unknown ({why})")),
-            Liveness::Ended => finding
-                .rank(
-                    Priority::Blocking,
-                    if item.log.is_some() { "ENDED: check the log" } else { "ENDED: outcome unknown" },
-                )
-                .rule(RULE)
-                .action(format!(
-                    "The job has ended and its outcome is unknown. Check {}, then run `gsd done {}`.",
-                    item.log.as_deref().unwrap_or("its result"),
-                    item.id
-                )),
-        })
-    });
-    let is_twice = |job: &Job| {
-        job.plan.is_some()
-            && facts
-                .tree
-                .jobs
-                .iter()
-                .filter(|other| other.plan == job.plan)
-                .count()
-                > 1
-    };
-    own.chain(
-        facts
-            .tree
-            .jobs
-            .iter()
-            .map(|job| upstream_job(job, is_twice(job))),
-    )
-    .collect()
+    let mut findings = Vec::new();
+    for (index, item, item_facts) in facts.items() {
+        let Some(liveness) = &item_facts.job else {
+            continue;
+        };
+        let finding = Finding::about_item(index)
+            .evidence(
+                item.pid
+                    .map(|pid| facts.handoff_says(&format!("pid {pid}"))),
+            )
+            .evidence(item.log.as_deref().map(Evidence::file));
+        findings.push(match liveness {
+            Liveness::Running => finding.state(RowState::Running),
+            Liveness::Unknown(doubt) => finding.state(RowState::Unknown(doubt.clone())),
+            Liveness::Ended => ended(finding, item),
+        });
+    }
+    let jobs = &facts.tree.jobs;
+    findings.extend(jobs.iter().map(|job| manifest_job(job, jobs)));
+    findings
 }
 
-fn upstream_job(job: &Job, is_twice: bool) -> Finding {
-    let text = format!(
-        "Job {}{}",
-        job.name,
-        job.plan
-            .as_ref()
-            .map(|plan| format!(" for plan {plan}"))
-            .unwrap_or_default()
+fn ended(finding: Finding, item: &Item) -> Finding {
+    let (end, to_check) = match &item.log {
+        Some(log) => (JobEnd::WithLog, log.as_str()),
+        None => (JobEnd::WithoutLog, "its result"),
+    };
+    let action = format!(
+        "The job has ended and its outcome is unknown. Check {to_check}, then run `gsd done {}`.",
+        item.id
     );
+    finding
+        .rank(Priority::Blocking, RowState::JobEnded(end))
+        .rule(RuleId::EndedJob)
+        .action(action)
+}
+
+fn manifest_job(job: &Job, all: &[Job]) -> Finding {
     let manifest = job.at.place();
-    let finding = Finding::found(format!("job {manifest}"), text)
-        .evidence([job.at.clone()])
-        .context(
-            job.check_command
-                .as_ref()
-                .map(|command| format!("Its own check, not run: {command}")),
-        );
+    let text = match &job.plan {
+        Some(plan) => format!("Job {} for plan {plan}", job.name),
+        None => format!("Job {}", job.name),
+    };
+    let mut finding = Finding::found(format!("job {manifest}"), text).evidence([job.at.clone()]);
+    if let Some(command) = &job.check_command {
+        finding = finding.context(format!("Its own check, not run: {command}"));
+    }
+    if job.plan.is_some() && all.iter().filter(|other| other.plan == job.plan).count() > 1 {
+        return finding
+            .rank(Priority::Blocking, RowState::TwoJobs)
+            .action(format!("Remove {manifest} or the other manifest."));
+    }
     match &job.state {
-        _ if is_twice => finding
-            .rank(Priority::Blocking, "TWO JOBS for one plan")
-            .action(format!("Remove {manifest} or the other manifest.")),
         JobState::Waiting => finding
-            .rank(Priority::Background, "Unknown (submitted elsewhere)")
+            .rank(
+                Priority::Background,
+                RowState::Unknown(Doubt::SubmittedElsewhere),
+            )
             .action(format!("Ask its backend how it stands; see {manifest}.")),
         JobState::CompletedUnverified => finding
-            .rank(Priority::Blocking, "ENDED: check the result")
-            .rule(RULE)
+            .rank(
+                Priority::Blocking,
+                RowState::JobEnded(JobEnd::ResultUnchecked),
+            )
+            .rule(RuleId::EndedJob)
             .action(format!("Check the artifacts that {manifest} lists.")),
         JobState::Ended(how) => finding
-            .rank(Priority::Blocking, format!("ENDED: {how}"))
-            .rule(RULE)
+            .rank(
+                Priority::Blocking,
+                RowState::JobEnded(JobEnd::Reported(how.clone())),
+            )
+            .rule(RuleId::EndedJob)
             .action(format!(
                 "Read {manifest}, then submit it again or give it up."
             )),
         JobState::Unreadable => finding
-            .rank(Priority::Blocking, "UNREADABLE")
+            .rank(Priority::Blocking, RowState::UnreadableJob)
             .action(format!("Mend {manifest}: it needs a known `status`.")),
     }
 }

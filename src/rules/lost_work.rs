@@ -1,145 +1,178 @@
 //! `lost-work`: files that were uncommitted are still dirty, or committed, or elsewhere, or gone.
 
-use super::{Finding, Priority};
+use super::{Aside, DoneProof, Finding, Priority, RowState, RuleId};
 use crate::base::evidence::Evidence;
-use crate::base::text::{count, some_of};
-use crate::facts::Facts;
-use crate::facts::work::{self, Fate};
+use crate::base::ids::short_commit;
+use crate::base::text::some_of;
+use crate::facts::work::{self, FileFate};
+use crate::facts::{Doubt, Facts};
 use crate::handoff::{Item, Status};
 
-const RULE: &str = "lost-work";
+const NAMED_FILES: usize = 3;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = facts
-        .items()
-        .enumerate()
-        .filter_map(|(at, (item, checked))| judge(at, item, &checked.files))
-        .collect();
-    let loose = facts
-        .dirty
-        .as_ref()
-        .map(|dirty| work::uncovered(facts.handoff(), dirty));
-    let mut fileless = facts
-        .handoff()
-        .in_flight
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| item.status == Status::Uncommitted && item.files.is_empty());
-    if let Some(loose) = loose.as_ref().filter(|loose| !loose.is_empty()) {
-        // As at a pause, loose files go to the item that names none.
-        let finding = fileless
-            .next()
-            .map_or_else(|| loose_files(facts, loose), |(at, _)| Finding::about(at));
+    let mut findings = Vec::new();
+    let mut without_files = Vec::new();
+    for (index, item, item_facts) in facts.items() {
+        findings.extend(judge_files(index, item, &item_facts.files));
+        if item.status == Status::Uncommitted && item.files.is_empty() {
+            without_files.push((index, item));
+        }
+    }
+
+    let dirty = facts.dirty.iter().flatten().map(|file| file.path.as_str());
+    let unclaimed = facts.handoff().unclaimed(dirty);
+    if !unclaimed.is_empty() {
+        // As at a pause, such files go to the item that names none.
+        let finding = match without_files.first() {
+            Some((index, _)) => Finding::about_item(*index),
+            None => unclaimed_files(facts, &unclaimed),
+        };
+        let state = RowState::NeedsCommit {
+            files: Some(unclaimed.len()),
+        };
+        let evidence = unclaimed.iter().map(|path| Evidence::file(path));
         findings.push(
             finding
-                .rank(Priority::Uncommitted, needs_commit(loose.len()))
-                .evidence(loose.iter().map(|path| Evidence::file(path))),
+                .rank(Priority::Uncommitted, state)
+                .evidence(evidence),
         );
     }
-    let unverifiable = match &facts.dirty {
-        None => Some("Unverified (no git)"),
-        Some(dirty) => dirty.is_empty().then_some("Unverified (nothing is dirty)"),
+
+    let doubt = match &facts.dirty {
+        None => Doubt::NoGit,
+        Some(dirty) if dirty.is_empty() => Doubt::NothingIsDirty,
+        Some(_) => return findings,
     };
-    findings.extend(fileless.filter_map(|(at, item)| {
-        Some(
-            Finding::about(at)
-                .status(unverifiable?)
-                .action(format!("If it is committed, run `gsd done {}`.", item.id)),
-        )
-    }));
+    for (index, item) in without_files {
+        let finding = Finding::about_item(index).state(RowState::Unverified(Some(doubt.clone())));
+        findings.push(finding.action(format!("If it is committed, run `gsd done {}`.", item.id)));
+    }
     findings
 }
 
-fn needs_commit(files: usize) -> String {
-    format!("Needs commit ({})", count(files, "file"))
+fn unclaimed_files(facts: &Facts, paths: &[&str]) -> Finding {
+    let phase = facts.tree.current();
+    let is_under_a_plan =
+        phase.is_some_and(|phase| !phase.plans.is_empty() && !phase.is_finished());
+    let action = if facts.tree.is_gsd_project() && !is_under_a_plan {
+        "These changes are outside any plan: finish them as a quick task (`/gsd:quick`), \
+         or commit them."
+    } else {
+        "Commit these changes, or say what they are with `gsd pause --uncommitted TEXT`."
+    };
+    let text = format!("Changed, and in no item: {}", some_of(paths, NAMED_FILES));
+    Finding::found("dirty files", text).action(action)
 }
 
-fn loose_files(facts: &Facts, paths: &[&str]) -> Finding {
-    let under_a_plan = facts
-        .tree
-        .current()
-        .is_some_and(|phase| !phase.plans.is_empty() && !phase.is_finished());
-    let action = match facts.tree.is_gsd_project() && !under_a_plan {
-        true => {
-            "These changes are outside any plan: finish them as a quick task (`/gsd:quick`), or commit them."
-        }
-        false => "Commit these changes, or say what they are with `gsd pause --uncommitted TEXT`.",
-    };
-    Finding::found(
-        "dirty files",
-        format!("Changed, and in no item: {}", some_of(paths, 3)),
-    )
-    .action(action)
+/// An item's row tells of its worst-off files. Lower is worse.
+fn comfort(fate: &FileFate) -> u8 {
+    match fate {
+        FileFate::Lost { recoverable: true } => 0,
+        FileFate::Lost { recoverable: false } => 1,
+        FileFate::Stashed(_) | FileFate::OnBranch(_) | FileFate::Rewritten(_) => 2,
+        FileFate::Dirty => 3,
+        FileFate::OtherCheckout | FileFate::Unknown(_) => 4,
+        FileFate::Committed(_) | FileFate::Kept => 5,
+    }
 }
 
-fn judge(at: usize, item: &Item, files: &[(String, Fate)]) -> Option<Finding> {
-    let urgency = |fate: &Fate| match fate {
-        Fate::Lost { recoverable } => u8::from(!recoverable),
-        Fate::Stashed(_) | Fate::OnBranch(_) | Fate::Rewritten(_) => 2,
-        Fate::Dirty => 3,
-        Fate::OtherCheckout | Fate::Unknown(_) => 4,
-        Fate::Committed(_) | Fate::Kept => 5,
-    };
+fn judge_files(index: usize, item: &Item, files: &[(String, FileFate)]) -> Option<Finding> {
     let worst = files
         .iter()
         .map(|(_, fate)| fate)
-        .min_by_key(|fate| urgency(fate))?;
+        .min_by_key(|fate| comfort(fate))?;
     let paths: Vec<&str> = files
         .iter()
         .filter(|(_, fate)| fate == worst)
         .map(|(path, _)| path.as_str())
         .collect();
+    let named = some_of(&paths, NAMED_FILES);
     let finding =
-        Finding::about(at).evidence(files.iter().map(|(path, fate)| evidence(path, fate)));
-    let (id, named) = (&item.id, some_of(&paths, 3));
-    let dirty = files
-        .iter()
-        .filter(|(_, fate)| *fate == Fate::Dirty)
-        .count();
-    let finding = match worst {
-        Fate::Lost { recoverable: true } => finding
-            .rank(Priority::Contradiction, "LOST: run gsd recover")
-            .action(format!("Run `gsd recover` to bring back {named}, or `gsd drop {id} --why TEXT` if it was thrown away on purpose.")),
-        Fate::Lost { recoverable: false } => finding
-            .rank(Priority::Contradiction, "LOST (no copy was saved)")
-            .action(format!("The changes to {named} are gone. Redo them, or run `gsd drop {id} --why TEXT`.")),
-        Fate::Dirty if item.status != Status::Uncommitted => return Some(finding.aside(format!("{} uncommitted", count(dirty, "file")))),
-        Fate::Stashed(stash) if item.status != Status::Uncommitted => finding.aside(format!("in {stash}")),
-        _ if item.status != Status::Uncommitted => return None,
-        Fate::Dirty => return Some(finding.status(needs_commit(dirty)).action(format!("Commit {named}."))),
-        Fate::Stashed(stash) => finding.status(format!("Stashed ({stash})")).action(format!("Run `git stash pop {stash}` to go on with {named}.")),
-        Fate::OnBranch(branch) => finding.status(format!("On branch {branch}")).action(format!("Merge or switch to {branch}, where {named} went.")),
-        Fate::Rewritten(commit) => finding
-            .status("Committed differently: confirm")
-            .action(format!("Commit {} changes {named} without the paused edit. Compare with `gsd recover --to DIR`, then run `gsd done {id}`.", crate::base::ids::short_commit(commit))),
-        Fate::OtherCheckout => finding.status("Unknown (other checkout)").action(format!("Commit and push {named} from the checkout that paused.")),
-        Fate::Unknown(why) => finding.status(format!("Unverified ({why})")).action(format!("Look at {named}; if nothing is left to commit, run `gsd done {id}`.")),
-        Fate::Committed(_) | Fate::Kept => match work::all_committed(files)? {
-            Some(commit) => finding.rank(Priority::Done, format!("Done (commit {})", crate::base::ids::short_commit(commit))),
-            None => finding.rank(Priority::Done, "Done (renamed or ignored)"),
+        Finding::about_item(index).evidence(files.iter().map(|(path, fate)| evidence(path, fate)));
+
+    // An item of another status keeps its own state, unless its work is lost.
+    if item.status != Status::Uncommitted && !matches!(worst, FileFate::Lost { .. }) {
+        return match worst {
+            FileFate::Dirty => Some(finding.aside(Aside::Uncommitted { files: paths.len() })),
+            FileFate::Stashed(stash) => Some(
+                finding
+                    .aside(Aside::InStash(stash.clone()))
+                    .rule(RuleId::LostWork),
+            ),
+            _ => None,
+        };
+    }
+    let state = match worst {
+        FileFate::Dirty => RowState::NeedsCommit {
+            files: Some(paths.len()),
         },
+        FileFate::Lost { recoverable } => RowState::Lost {
+            has_copy: *recoverable,
+        },
+        FileFate::Stashed(stash) => RowState::Stashed(stash.clone()),
+        FileFate::OnBranch(branch) => RowState::OnBranch(branch.clone()),
+        FileFate::Rewritten(_) => RowState::CommittedDifferently,
+        FileFate::OtherCheckout => RowState::Unknown(Doubt::OtherCheckout),
+        FileFate::Unknown(doubt) => RowState::Unverified(Some(doubt.clone())),
+        FileFate::Committed(_) | FileFate::Kept => {
+            RowState::Done(match work::first_commit(files) {
+                Some(commit) => DoneProof::Commit(commit.to_owned()),
+                None => DoneProof::RenamedOrIgnored,
+            })
+        }
     };
-    Some(finding.rule(RULE))
+    let mut finding = match state {
+        RowState::NeedsCommit { .. } => finding.state(state),
+        RowState::Lost { .. } => finding
+            .rank(Priority::Contradiction, state)
+            .rule(RuleId::LostWork),
+        RowState::Done(_) => finding.rank(Priority::Done, state).rule(RuleId::LostWork),
+        _ => finding.state(state).rule(RuleId::LostWork),
+    };
+    finding.action = action(worst, &item.id, &named);
+    Some(finding)
 }
 
-fn evidence(path: &str, fate: &Fate) -> Evidence {
+fn action(fate: &FileFate, id: &str, files: &str) -> Option<String> {
+    Some(match fate {
+        FileFate::Lost { recoverable: true } => format!(
+            "Run `gsd recover` to bring back {files}, \
+             or `gsd drop {id} --why TEXT` if it was thrown away on purpose."
+        ),
+        FileFate::Lost { recoverable: false } => {
+            format!(
+                "The changes to {files} are gone. Redo them, or run `gsd drop {id} --why TEXT`."
+            )
+        }
+        FileFate::Dirty => format!("Commit {files}."),
+        FileFate::Stashed(stash) => format!("Run `git stash pop {stash}` to go on with {files}."),
+        FileFate::OnBranch(branch) => format!("Merge or switch to {branch}, where {files} went."),
+        FileFate::Rewritten(commit) => format!(
+            "Commit {} changes {files} without the paused edit. \
+             Compare with `gsd recover --to DIR`, then run `gsd done {id}`.",
+            short_commit(commit)
+        ),
+        FileFate::OtherCheckout => {
+            format!("Commit and push {files} from the checkout that paused.")
+        }
+        FileFate::Unknown(_) => {
+            format!("Look at {files}; if nothing is left to commit, run `gsd done {id}`.")
+        }
+        FileFate::Committed(_) | FileFate::Kept => return None,
+    })
+}
+
+fn evidence(path: &str, fate: &FileFate) -> Evidence {
     let file = Evidence::file(path);
     match fate {
-        Fate::Dirty => file.saying("uncommitted"),
-        Fate::Committed(id) => Evidence {
-            commit: Some(id.clone()),
-            ..file
-        }
-        .saying("committed"),
-        Fate::Rewritten(id) => Evidence {
-            commit: Some(id.clone()),
-            ..file
-        }
-        .saying("committed with other content"),
-        Fate::Kept => file.saying("renamed or ignored"),
-        Fate::Stashed(place) | Fate::OnBranch(place) => file.saying(&format!("in {place}")),
-        Fate::OtherCheckout => file.saying("in another checkout"),
-        Fate::Lost { .. } => file.saying("gone"),
-        Fate::Unknown(why) => file.saying(why),
+        FileFate::Dirty => file.saying("uncommitted"),
+        FileFate::Committed(id) => file.in_commit(id).saying("committed"),
+        FileFate::Rewritten(id) => file.in_commit(id).saying("committed with other content"),
+        FileFate::Kept => file.saying("renamed or ignored"),
+        FileFate::Stashed(place) | FileFate::OnBranch(place) => file.saying(&format!("in {place}")),
+        FileFate::OtherCheckout => file.saying("in another checkout"),
+        FileFate::Lost { .. } => file.saying("gone"),
+        FileFate::Unknown(doubt) => file.saying(&doubt.to_string()),
     }
 }

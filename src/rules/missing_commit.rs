@@ -1,29 +1,60 @@
 //! `missing-commit`: an item is done in a commit that HEAD does not have, or has undone.
 
-use super::{Finding, Priority};
+use super::{DoneProof, Finding, Priority, RowState, RuleId};
 use crate::base::evidence::Evidence;
-use crate::facts::Facts;
-use crate::facts::commits::Fate;
+use crate::facts::commits::CommitFate;
+use crate::facts::{Doubt, Facts};
+use crate::handoff::Item;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let judged = facts.items().enumerate().filter_map(|(at, (item, checked))| {
-        let (recorded, id) = (item.commit.as_deref()?, &item.id);
-        let finding = Finding::about(at).evidence([Evidence { text: item.commit_subject.clone(), ..Evidence::commit(recorded) }]);
-        let finding = match checked.commit.as_ref()? {
-            Fate::Reachable(commit) => return Some(finding.status(format!("Done (commit {})", crate::base::ids::short_commit(commit)))),
-            Fate::Rewritten(Some(commit)) => finding.status(format!("Done (now commit {})", crate::base::ids::short_commit(commit))).evidence([Evidence::commit(commit)]),
-            Fate::Rewritten(None) => finding.status("Done (squashed or rebased)"),
-            Fate::Reverted { by } => finding
-                .rank(Priority::Contradiction, format!("REVERTED (by {})", crate::base::ids::short_commit(by)))
-                .evidence([Evidence::commit(by).saying("reverts it")])
-                .action(format!("Its commit was reverted. Reopen it with `gsd edit {id}`, or run `gsd drop {id} --why TEXT`.")),
-            Fate::NeverExisted => finding
-                .rank(Priority::Contradiction, "NO SUCH COMMIT")
-                .action(format!("There is no commit {recorded}. Name the right one with `gsd done {id} --commit REV`, or reopen it with `gsd edit {id}`.")),
-            Fate::OnBranch(branch) => finding.status(format!("Unverified (only on {branch})")).action(format!("Merge {branch} to have it here.")),
-            Fate::Unknown(why) => finding.status(format!("Unverified ({why})")).action(format!("Fetch, or name the commit anew with `gsd done {id} --commit REV`.")),
-        };
-        Some(finding.rule("missing-commit"))
-    });
-    judged.collect()
+    facts
+        .items()
+        .filter_map(|(index, item, item_facts)| judge(index, item, item_facts.commit.as_ref()?))
+        .collect()
+}
+
+fn judge(index: usize, item: &Item, fate: &CommitFate) -> Option<Finding> {
+    let recorded = item.commit.as_deref()?;
+    let id = &item.id;
+    let evidence = Evidence {
+        text: item.commit_subject.clone(),
+        ..Evidence::commit(recorded)
+    };
+    let finding = Finding::about_item(index).evidence([evidence]);
+    let finding = match fate {
+        CommitFate::Reachable(commit) => {
+            return Some(finding.state(RowState::Done(DoneProof::Commit(commit.clone()))));
+        }
+        CommitFate::Rewritten(Some(commit)) => finding
+            .state(RowState::Done(DoneProof::RewrittenAs(commit.clone())))
+            .evidence([Evidence::commit(commit)]),
+        CommitFate::Rewritten(None) => finding.state(RowState::Done(DoneProof::SquashedOrRebased)),
+        CommitFate::Reverted { by } => finding
+            .rank(
+                Priority::Contradiction,
+                RowState::Reverted { by: by.clone() },
+            )
+            .evidence([Evidence::commit(by).saying("reverts it")])
+            .action(format!(
+                "Its commit was reverted. Reopen it with `gsd edit {id}`, \
+                 or run `gsd drop {id} --why TEXT`."
+            )),
+        CommitFate::NeverExisted => finding
+            .rank(Priority::Contradiction, RowState::NoSuchCommit)
+            .action(format!(
+                "There is no commit {recorded}. Name the right one with \
+                 `gsd done {id} --commit REV`, or reopen it with `gsd edit {id}`."
+            )),
+        CommitFate::OnBranch(branch) => finding
+            .state(RowState::Unverified(Some(Doubt::OnlyOnBranch(
+                branch.clone(),
+            ))))
+            .action(format!("Merge {branch} to have it here.")),
+        CommitFate::Unknown(doubt) => finding
+            .state(RowState::Unverified(Some(doubt.clone())))
+            .action(format!(
+                "Fetch, or name the commit anew with `gsd done {id} --commit REV`."
+            )),
+    };
+    Some(finding.rule(RuleId::MissingCommit))
 }

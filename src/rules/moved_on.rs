@@ -1,103 +1,122 @@
-//! `moved-on`: the handoff is not about where the project is now.
+//! `moved-on`: a handoff, ours or another tool's, is not about where the project is now.
 
-use super::{Finding, Priority};
+use super::finding::file_label;
+use super::{Finding, Priority, RowState, RuleId};
 use crate::base::evidence::Evidence;
-use crate::base::text::count;
+use crate::base::text::{count, shell_word};
 use crate::facts::Facts;
+use crate::facts::elsewhere::Elsewhere;
 use crate::formats::phase_id::PhaseId;
-
-const RULE: &str = "moved-on";
+use crate::handoff::Handoff;
+use crate::planning::Tree;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    [own_handoff(facts), upstream_handoffs(facts)]
-        .into_iter()
-        .flatten()
-        .map(|finding| finding.rule(RULE))
+    let findings = own_handoff(facts).into_iter().chain(stale_imports(facts));
+    findings
+        .map(|finding| finding.rule(RuleId::MovedOn))
         .collect()
 }
 
 fn own_handoff(facts: &Facts) -> Option<Finding> {
     let handoff = facts.handoff();
-    let git = handoff.git.as_ref().filter(|_| facts.dirty.is_some());
     let mut reasons = Vec::new();
     let mut evidence = Vec::new();
-    match git
-        .and_then(|git| git.branch.as_deref())
-        .filter(|branch| Some(*branch) != facts.branch)
-    {
-        Some(branch) => reasons.push(format!(
-            "it was paused on {branch}, and this is {}",
-            facts.branch.unwrap_or("a detached HEAD")
-        )),
-        None if facts.history_rewritten && facts.unfinished_operation.is_none() => {
-            reasons.push("history was rewritten since the pause".into())
-        }
-        None => {}
+    if let Some(reason) = how_git_moved(facts) {
+        reasons.push(reason);
+        evidence.extend(handoff.paused_head().map(Evidence::commit));
     }
-    evidence.extend(
-        git.and_then(|git| git.head.as_deref())
-            .filter(|_| !reasons.is_empty())
-            .map(Evidence::commit),
-    );
-    if let Some(phase) = paused_phase(facts).filter(|id| is_behind(facts, id)) {
+    if let Some(phase) = paused_phase(handoff)
+        && is_behind(facts.tree, &phase)
+    {
         reasons.push(format!(
             "it was paused in phase {phase}, which is complete by now"
         ));
     }
+
     let mut sentences = Vec::new();
     if !reasons.is_empty() {
-        sentences.push(format!("The handoff may be stale: {}", reasons.join("; ")));
-        evidence.push(Evidence::file(&facts.handoff_path).saying(&sentences[0]));
+        let sentence = format!("The handoff may be stale: {}", reasons.join("; "));
+        evidence.push(facts.handoff_says(&sentence));
+        sentences.push(sentence);
     }
     for other in &facts.other_handoffs {
+        let unseen = count(other.unseen.len(), "open item");
         sentences.push(format!(
-            "There is a newer handoff on {} ({} not shown here)",
-            other.place,
-            count(other.unseen.len(), "open item")
+            "There is a newer handoff on {} ({unseen} not shown here)",
+            other.place
         ));
-        evidence.extend(other.unseen.iter().map(|item| {
-            Evidence::file(&facts.handoff_path).saying(&format!("{}: {}", other.place, item.item))
-        }));
+        for item in &other.unseen {
+            evidence.push(facts.handoff_says(&format!("{}: {}", other.place, item.text)));
+        }
     }
-    let action = facts.other_handoffs.first().map_or(
-        "Close the items that no longer apply, then run `gsd pause`.",
-        |other| &other.action,
-    );
-    let status = if reasons.is_empty() {
-        "Handoff elsewhere"
+    if sentences.is_empty() {
+        return None;
+    }
+
+    let state = if reasons.is_empty() {
+        RowState::HandoffElsewhere
     } else {
-        "Moved on"
+        RowState::MovedOn
     };
-    (!sentences.is_empty()).then(|| {
-        Finding::found("moved on", sentences.join(". "))
-            .rank(Priority::Deferred, status)
+    let action = match facts.other_handoffs.first() {
+        Some(other) => how_to_reach(&other.place),
+        None => "Close the items that no longer apply, then run `gsd pause`.".into(),
+    };
+    let finding = Finding::found("moved on", sentences.join(". "));
+    Some(
+        finding
+            .rank(Priority::Deferred, state)
             .evidence(evidence)
-            .action(action)
-    })
+            .action(action),
+    )
 }
 
-/// `gsd` records it; in a handoff written by hand it is the latest one that is named.
-fn paused_phase(facts: &Facts) -> Option<PhaseId> {
-    let handoff = facts.handoff();
-    let words = handoff
-        .open_items()
-        .map(|item| item.item.as_str())
-        .chain(handoff.session_note.as_deref());
-    let named = || {
-        words
-            .flat_map(PhaseId::named_in)
-            .max()
-            .filter(|_| handoff.checkout.is_none())
-    };
-    handoff
-        .phase
-        .as_deref()
-        .and_then(PhaseId::parse)
-        .or_else(named)
+fn how_git_moved(facts: &Facts) -> Option<String> {
+    let git_works = facts.dirty.is_some();
+    if let Some(paused_on) = facts.handoff().paused_branch()
+        && git_works
+        && facts.branch != Some(paused_on)
+    {
+        let here = facts.branch.unwrap_or("a detached HEAD");
+        return Some(format!("it was paused on {paused_on}, and this is {here}"));
+    }
+    // In the middle of a rebase, history is bound to differ.
+    if facts.history_rewritten && facts.unfinished_operation.is_none() {
+        return Some("history was rewritten since the pause".into());
+    }
+    None
 }
 
-fn is_behind(facts: &Facts, id: &PhaseId) -> bool {
-    let tree = facts.tree;
+fn how_to_reach(place: &Elsewhere) -> String {
+    match place {
+        Elsewhere::Worktree(root) => {
+            format!(
+                "Run `gsd -C {} resume` to see it.",
+                shell_word(&root.to_string_lossy())
+            )
+        }
+        _ => format!("Switch to {place} to go on with it; `gsd resume --all` lists its items."),
+    }
+}
+
+/// `gsd` records it. In a handoff written by hand, it is the latest phase that is named.
+fn paused_phase(handoff: &Handoff) -> Option<PhaseId> {
+    let recorded = handoff.phase.as_deref().and_then(PhaseId::parse);
+    if recorded.is_some() || handoff.checkout.is_some() {
+        return recorded;
+    }
+    let texts = handoff.open_items().map(|item| item.text.as_str());
+    texts
+        .chain(handoff.session_note.as_deref())
+        .flat_map(PhaseId::named_in)
+        .max()
+}
+
+fn is_behind(tree: &Tree, id: &PhaseId) -> bool {
+    let is_passed = tree.current_id().is_some_and(|current| current > *id);
+    if is_passed {
+        return tree.is_finished(id) || tree.phase(id).is_none();
+    }
     let is_called_complete = tree
         .roadmap
         .phase(id)
@@ -106,13 +125,11 @@ fn is_behind(facts: &Facts, id: &PhaseId) -> bool {
             .state
             .as_ref()
             .is_some_and(|state| state.calls_complete.is_some());
-    let is_passed = tree.current_id().is_some_and(|current| current > *id);
-    (tree.is_finished(id) && (is_passed || is_called_complete))
-        || (is_passed && tree.phase(id).is_none())
+    is_called_complete && tree.is_finished(id)
 }
 
-fn upstream_handoffs(facts: &Facts) -> Option<Finding> {
-    let stale = &facts.loaded.stale;
+fn stale_imports(facts: &Facts) -> Option<Finding> {
+    let stale = &facts.loaded.stale_imports;
     let blockers = count(
         stale.iter().map(|file| file.blockers.len()).sum(),
         "blocker",
@@ -121,7 +138,7 @@ fn upstream_handoffs(facts: &Facts) -> Option<Finding> {
         [] => return None,
         [only] => format!(
             "{} is stale: {} ({blockers})",
-            super::short_name(&only.path),
+            file_label(&only.path),
             only.why
         ),
         _ => format!(
@@ -129,17 +146,19 @@ fn upstream_handoffs(facts: &Facts) -> Option<Finding> {
             stale.len()
         ),
     };
-    let lines = stale.iter().flat_map(|file| {
-        [&file.why]
-            .into_iter()
-            .chain(&file.blockers)
-            .map(|text| Evidence::file(&file.path).saying(text))
-    });
-    let action = "Nothing was imported from there. `gsd resume --all` lists the blockers; `gsd add` any that still holds.";
+    let mut evidence = Vec::new();
+    for file in stale {
+        let says = |text: &str| Evidence::file(&file.path).saying(text);
+        evidence.push(says(&file.why.to_string()));
+        evidence.extend(file.blockers.iter().map(|blocker| says(blocker)));
+    }
+    let action = "Nothing was imported from there. \
+                  `gsd resume --all` lists the blockers; `gsd add` any that still holds.";
+    let finding = Finding::found("stale upstream handoffs", text);
     Some(
-        Finding::found("stale upstream handoffs", text)
-            .rank(Priority::Deferred, "Stale, not imported")
-            .evidence(lines)
+        finding
+            .rank(Priority::Deferred, RowState::StaleImport)
+            .evidence(evidence)
             .action(action),
     )
 }

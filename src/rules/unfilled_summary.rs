@@ -1,103 +1,101 @@
 //! `unfilled-summary`: a SUMMARY claims completion while a slot about the work is still open.
 
-use super::{Finding, Fold, Priority, short_name};
+use super::finding::file_label;
+use super::{Finding, Fold, Priority, RowState, RuleId};
 use crate::base::text::some_of;
 use crate::facts::Facts;
 use crate::planning::Phase;
-use crate::summary::{Slot, SlotKind, Summary};
+use crate::summary::{self, Slot, SlotKind, Summary};
 
-pub(crate) const RULE: &str = "unfilled-summary";
-pub(crate) const MEND: &str = "fill it in, or set `status: halted` in the frontmatter";
-const FOLD: Fold = Fold {
-    plural: "earlier SUMMARY files claim completion with open slots",
-    status: "Run gsd check",
-};
-
-/// Whether this slot fails `gsd check`; any other is a warning.
-pub(crate) fn is_error(summary: &Summary, slot: &Slot) -> bool {
-    summary.claims.completion.is_some() && slot.kind != SlotKind::Bookkeeping
-}
+pub(crate) const FIX: &str = "fill it in, or set `status: halted` in the frontmatter";
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let phases = facts.tree.phases.iter().chain(&facts.tree.quick);
-    phases
-        .flat_map(|phase| {
+    let mut findings = Vec::new();
+    for phase in facts.tree.phases.iter().chain(&facts.tree.quick) {
+        findings.extend(
             phase
                 .summaries
                 .iter()
-                .filter_map(move |summary| judge(facts, phase, summary))
-        })
-        .collect()
+                .filter_map(|summary| judge(facts, phase, summary)),
+        );
+    }
+    findings
 }
 
 fn judge(facts: &Facts, phase: &Phase, summary: &Summary) -> Option<Finding> {
-    let claim = summary
-        .claims
-        .completion
-        .as_ref()
-        .filter(|_| summary.contradicts_itself())?;
+    let claim = summary.claims.completion.as_ref()?;
     let slots: Vec<&Slot> = summary.open_slots().collect();
-    let lines: Vec<String> = slots
-        .iter()
-        .map(|slot| slot.mark.line.to_string())
-        .collect();
+    let first_line = slots.first()?.mark.line;
     let only_awaits = slots.iter().all(|slot| slot.kind == SlotKind::Awaited);
-    let fault = match (only_awaits, lines.len()) {
-        (true, _) => format!("line {} says a task is still awaited", lines[0]),
-        (false, 1) => format!("line {} is unfilled", lines[0]),
-        (false, _) => format!("lines {} are unfilled", some_of(&lines, 3)),
-    };
-    let name = short_name(&summary.path);
-    let claimed = if summary.claims.requirements.is_empty() {
-        "completion".into()
+
+    let fault = if only_awaits {
+        format!("line {first_line} says a task is still awaited")
+    } else if slots.len() == 1 {
+        format!("line {first_line} is unfilled")
     } else {
-        format!("{} complete", ranges(&summary.claims.requirements))
+        let lines: Vec<String> = slots
+            .iter()
+            .map(|slot| slot.mark.line.to_string())
+            .collect();
+        format!("lines {} are unfilled", some_of(&lines, 3))
     };
-    // After a finished UAT the checkpoint did take place, and only the file is behind.
-    let is_live = facts.is_live(phase, &summary.path) && !(only_awaits && phase.is_accepted());
+    let claimed = match summary.claims.requirements.as_slice() {
+        [] => "completion".into(),
+        ids => format!("{} complete", as_ranges(ids)),
+    };
+    let path = &summary.path;
+    let name = file_label(path);
     let finding = Finding::found(
-        format!("claim {}", summary.path),
+        format!("claim {path}"),
         format!("{name} claims {claimed}, but {fault}"),
     )
-    .rank(Priority::Contradiction, "CONTRADICTION")
-    .rule(RULE)
-    .evidence(
-        [claim]
-            .into_iter()
-            .chain(slots.iter().map(|slot| &slot.mark))
-            .map(|mark| crate::summary::evidence(&summary.path, mark)),
-    )
-    .action(format!("Open {}:{} and {MEND}.", summary.path, lines[0]));
-    Some(
-        finding.folded_unless(
-            is_live,
-            FOLD,
-            name.trim_end_matches("SUMMARY.md")
-                .trim_end_matches(['-', '/']),
-        ),
-    )
+    .rank(Priority::Contradiction, RowState::Contradiction)
+    .rule(RuleId::UnfilledSummary)
+    .evidence([summary::evidence(path, claim)])
+    .evidence(slots.iter().map(|slot| summary::evidence(path, &slot.mark)))
+    .action(format!("Open {path}:{first_line} and {FIX}."));
+
+    // After a finished UAT the checkpoint did take place, and only the file is behind.
+    let is_only_behind = only_awaits && phase.is_accepted();
+    if facts.is_live(phase, path) && !is_only_behind {
+        return Some(finding);
+    }
+    let plan = name
+        .trim_end_matches("SUMMARY.md")
+        .trim_end_matches(['-', '/']);
+    Some(finding.folded(Fold::OpenSlots, plan))
 }
 
 /// `VALID-01, VALID-02, VALID-03` as `VALID-01..03`.
-fn ranges(ids: &[String]) -> String {
-    let numbered = |id: &String| {
-        id.rsplit_once('-')
-            .and_then(|(family, number)| Some((family.to_owned(), number.parse::<u32>().ok()?)))
-    };
-    let follows = |a: &String, b: &String| {
-        numbered(a)
-            .zip(numbered(b))
-            .is_some_and(|(a, b)| a.0 == b.0 && b.1.checked_sub(a.1) == Some(1))
-    };
-    let write = |run: &[String]| match run {
-        [first, _, .., last] => vec![format!(
-            "{first}..{}",
-            last.rsplit('-').next().unwrap_or(last)
-        )],
-        _ => run.to_vec(),
-    };
-    some_of(
-        &ids.chunk_by(follows).flat_map(write).collect::<Vec<_>>(),
-        3,
-    )
+fn as_ranges(ids: &[String]) -> String {
+    let mut written = Vec::new();
+    for run in ids.chunk_by(|a, b| is_followed_by(a, b)) {
+        match run {
+            [first, _, .., last] => {
+                let last_number = last.rsplit('-').next().unwrap_or(last);
+                written.push(format!("{first}..{last_number}"));
+            }
+            _ => written.extend_from_slice(run),
+        }
+    }
+    some_of(&written, 3)
+}
+
+fn is_followed_by(id: &str, next: &str) -> bool {
+    fn split(id: &str) -> Option<(&str, u64)> {
+        let (family, number) = id.rsplit_once('-')?;
+        Some((family, number.parse::<u32>().ok()?.into()))
+    }
+    split(id).is_some_and(|(family, number)| split(next) == Some((family, number + 1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_or_more_ids_in_a_row_become_a_range() {
+        let ids = ["A-01", "A-02", "A-03", "B-04", "B-05"].map(String::from);
+        assert_eq!(as_ranges(&ids), "A-01..03, B-04 and B-05");
+    }
 }

@@ -4,7 +4,8 @@ use super::Mark;
 use super::vocabulary::{COMPLETE_STATUS, NEGATION, UNFINISHED_STATUS};
 use crate::base::phrases::Phrases;
 use crate::base::time::Time;
-use crate::formats::markdown::{self, Key, Keys, Section};
+use crate::formats::frontmatter::{Key, Keys};
+use crate::formats::markdown::{self, Section};
 
 const REQUIREMENT_KEYS: &[&str] = &[
     "requirements_completed",

@@ -12,7 +12,9 @@ mod vocabulary;
 pub(crate) use claim::Claims;
 
 use crate::base::evidence::Evidence;
-use crate::formats::markdown::{self, Keys, Section};
+use crate::formats::frontmatter::Keys;
+use crate::formats::lines;
+use crate::formats::markdown::{self, Section};
 use crate::formats::phase_id::plan_number;
 use statement::{Page, Statement};
 use std::ops::Range;
@@ -72,7 +74,7 @@ pub(crate) struct Mark {
 
 impl Mark {
     fn at(source: &str, span: Range<usize>) -> Self {
-        Self::on_line(source, markdown::line_of(source, span.start), span)
+        Self::on_line(source, lines::line_of(source, span.start), span)
     }
 
     fn on_line(source: &str, line: usize, span: Range<usize>) -> Self {
@@ -132,10 +134,6 @@ impl Summary {
         self.slots
             .iter()
             .filter(|slot| slot.kind != SlotKind::Bookkeeping)
-    }
-
-    pub fn contradicts_itself(&self) -> bool {
-        self.claims.completion.is_some() && self.open_slots().next().is_some()
     }
 
     /// Nothing in it admits or betrays unfinished work.
@@ -240,7 +238,7 @@ fn find_slots(
     let Some(last) = hits.last().map(|hit| hit.span.start) else {
         return Vec::new();
     };
-    let lines: Vec<(usize, &str)> = markdown::lines_at(page.source)
+    let lines: Vec<(usize, &str)> = lines::lines_at(page.source)
         .take_while(|(start, _)| *start <= last)
         .collect();
     let mut seen = None;

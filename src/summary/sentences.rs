@@ -8,7 +8,8 @@ use super::awaited::says_awaited;
 use super::grammar::*;
 use super::statement::{Shape, Statement, Word, Words};
 use super::vocabulary::*;
-use crate::formats::markdown::Keys;
+use crate::formats::frontmatter::Keys;
+
 use std::ops::Range;
 
 const KINDS: &[fn(&Statement) -> Option<Hit>] = &[

@@ -2,7 +2,8 @@
 
 use super::cues;
 use crate::base::phrases::Phrases;
-use crate::formats::markdown::{self, Keys, Section};
+use crate::formats::frontmatter::Keys;
+use crate::formats::markdown::{self, Section};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use std::ops::Range;
 use std::rc::Rc;

@@ -17,8 +17,7 @@ use crate::base::paths;
 use crate::memory::pages;
 use crate::project::Project;
 use site::{INDEX, Site};
-use std::path::{self, Path, PathBuf};
-use url::Url;
+use std::path::{Path, PathBuf};
 
 /// Writes every page, by default into the local state, and returns the first one's path.
 pub(crate) fn write(project: &Project, folder: Option<&Path>) -> Result<PathBuf> {
@@ -35,14 +34,12 @@ pub(crate) fn write(project: &Project, folder: Option<&Path>) -> Result<PathBuf>
     Ok(folder.join(INDEX))
 }
 
-/// The `file:` address of a page. A path that can have none is shown as it is.
+/// The `file:` address of a page, given its absolute path.
 pub(crate) fn file_url(page: &Path) -> String {
-    if let Ok(absolute) = path::absolute(page)
-        && let Ok(url) = Url::from_file_path(absolute)
-    {
-        return url.into();
-    }
-    page.display().to_string()
+    let path = paths::with_slashes(page);
+    // A colon stays, for the drive letter on Windows.
+    let escaped = paths::percent_encoded(path.trim_start_matches('/')).replace("%3A", ":");
+    format!("file:///{escaped}")
 }
 
 #[cfg(all(test, unix))]

@@ -8,7 +8,7 @@ use crate::base::time::Time;
 use crate::handoff::body;
 use crate::ops::log;
 use crate::project::Project;
-use crate::render::log::Story;
+use crate::report::story::Story;
 use minijinja::value::{Serde, Value};
 use minijinja::{UndefinedBehavior, context};
 

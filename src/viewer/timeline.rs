@@ -1,7 +1,7 @@
 //! Each item's life as a bar, on a track that runs from the oldest item to now.
 
 use crate::base::time::Time;
-use crate::render::log::{ItemVersion, Life};
+use crate::report::story::{ItemVersion, Life};
 use serde::Serialize;
 
 // In percent of the track.

@@ -2,8 +2,10 @@
 
 use crate::base::error::Result;
 use crate::base::evidence::Evidence;
+use crate::ops::resume;
 use crate::project::Project;
-use crate::report::Report;
+use crate::render::{notes, words};
+use crate::report::Listing;
 use crate::rules::Priority;
 use serde::Serialize;
 
@@ -33,20 +35,21 @@ struct TodayRow {
 
 impl Today {
     pub fn read(project: &Project) -> Result<Self> {
-        let report = Report::build(project, false)?;
-        let notes = report.prose();
+        let report = resume::report(project, Listing::Folded)?;
+        let header = words::header(&report);
+        let notes = notes::of(&report);
         let rows = report.rows.into_iter().map(|row| TodayRow {
-            mark: row.mark(),
+            mark: words::mark(&row),
+            status: words::status(&row),
             id: row.id,
             priority: row.priority,
-            item: row.item,
-            status: row.status,
+            item: row.text,
             context: row.context,
             evidence: row.evidence,
             action: row.action,
         });
         Ok(Self {
-            header: report.header,
+            header,
             session_note: report.session_note,
             rows: rows.collect(),
             next: report.next,

@@ -5,7 +5,7 @@ use serde_json::json;
 use std::fs;
 
 /// Each schema, and the command whose JSON follows it.
-const SCHEMAS: [(&str, &str); 7] = [
+const SCHEMAS: [(&str, &str); 10] = [
     ("handoff", "pause"),
     ("resume", "resume"),
     ("check", "check"),
@@ -13,6 +13,9 @@ const SCHEMAS: [(&str, &str); 7] = [
     ("verify", "verify"),
     ("log", "log"),
     ("doctor", "doctor"),
+    ("items", "add next Step"),
+    ("recover", "recover"),
+    ("install", "install git --dry-run"),
 ];
 const MAX_SLASH_COMMAND_BYTES: usize = 1_950;
 
@@ -39,7 +42,7 @@ fn commands(repo: &Sandbox) -> Vec<String> {
 #[test]
 fn the_schemas_are_current() {
     let repo = Sandbox::without_git();
-    for (name, _) in SCHEMAS {
+    for name in SCHEMAS.map(|(name, _)| name).into_iter().chain(["failure"]) {
         let schema = repo.gsd(&format!("schema {name}")).stdout;
         let file = format!("docs/schemas/{name}.json");
         if std::env::var_os("GSD_UPDATE").is_some() {

@@ -24,6 +24,8 @@ mod hooks;
 mod imports;
 mod install;
 mod items;
+mod json;
+mod layers;
 #[cfg(unix)]
 mod outputs;
 mod pause;

@@ -13,13 +13,12 @@ mod outline;
 mod parser;
 mod simplify;
 
-pub(crate) use super::frontmatter::{Key, Keys, find as frontmatter};
-pub(crate) use super::lines::{line_of, lines_at};
 pub(super) use marks::fence_mark;
 pub(crate) use marks::{Checkbox, bullet, checkbox, labelled};
 pub(crate) use outline::{Line, Outline, Section, TableRow};
 pub(crate) use parser::events;
 
+use super::lines::lines_at;
 use parser::Role;
 use std::ops::Range;
 

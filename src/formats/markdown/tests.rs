@@ -2,6 +2,7 @@
 
 use super::parser::BATCH_LINES;
 use super::*;
+use crate::formats::frontmatter::Keys;
 
 fn titles(source: &str) -> Vec<&str> {
     let found = sections(source, 0);

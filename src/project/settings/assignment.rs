@@ -3,7 +3,7 @@
 use super::Threshold;
 use crate::base::error::{Error, Result};
 use crate::base::{files, paths, text};
-use crate::formats::markdown::line_of;
+use crate::formats::lines::line_of;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, Key, TableLike};

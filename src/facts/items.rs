@@ -1,0 +1,65 @@
+//! What git, the system and the planning tree show about each item of the handoff.
+
+use super::claims::{self, Claim};
+use super::commits::{self, CommitFate};
+use super::jobs::{self, Liveness};
+use super::work::{FileFate, Tracer};
+use crate::handoff::{Handoff, Status};
+use crate::memory::{checkout, verify_runs};
+use crate::project::Project;
+use std::cell::LazyCell;
+
+#[derive(Default)]
+pub(crate) struct ItemFacts {
+    /// For an open item: what became of each of its files.
+    pub files: Vec<(String, FileFate)>,
+    /// For a done item that names a commit.
+    pub commit: Option<CommitFate>,
+    /// For a background item.
+    pub job: Option<Liveness>,
+    /// For an item whose `verify` command has been run here.
+    pub verify: Option<LastVerify>,
+    /// For a blocking item: the lines that call its subject complete.
+    pub claims: Vec<Claim>,
+}
+
+pub(crate) struct LastVerify {
+    pub passed: bool,
+    /// `None` when git cannot tell.
+    pub tree_changed: Option<bool>,
+}
+
+/// In the order of the handoff's items.
+pub(super) fn gather(project: &Project, handoff: &Handoff) -> Vec<ItemFacts> {
+    let checkout = checkout::id(project);
+    let tree_now = LazyCell::new(|| project.fingerprint());
+    let mut all = Vec::with_capacity(handoff.in_flight.len());
+    for item in &handoff.in_flight {
+        let mut facts = ItemFacts::default();
+        match item.status {
+            Status::Done => facts.commit = commits::trace(project, item),
+            Status::Background => facts.job = Some(jobs::liveness(item, checkout.as_deref())),
+            Status::Blocking => facts.claims = claims::about(project, item),
+            _ => {}
+        }
+        if let Some(command) = &item.verify
+            && let Some(run) = verify_runs::last(project, command)
+        {
+            let trees = run.tree.as_ref().zip(tree_now.as_ref());
+            facts.verify = Some(LastVerify {
+                passed: run.passed,
+                tree_changed: trees.map(|(then, now)| then != now),
+            });
+        }
+        all.push(facts);
+    }
+
+    // Files come last: they need `git status`, which has been running meanwhile.
+    let tracer = Tracer::new(project);
+    for (item, facts) in handoff.in_flight.iter().zip(&mut all) {
+        if item.is_open() {
+            facts.files = tracer.trace(item);
+        }
+    }
+    all
+}

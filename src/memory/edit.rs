@@ -1,0 +1,147 @@
+//! A change to the handoff in progress. [`super::update`] begins one and writes it.
+//!
+//! More of its methods are in `record.rs`, for one item, and `dirty_items.rs`, for uncommitted files.
+
+use super::Loaded;
+use crate::base::text;
+use crate::base::warning::Warning;
+use crate::formats::secrets;
+use crate::handoff::body::{self, Topic};
+use crate::handoff::{Dismissal, FORMAT_VERSION, GitMark, Handoff, Item};
+use crate::project::Project;
+use std::collections::BTreeSet;
+
+pub(crate) struct Edit<'p> {
+    project: &'p Project,
+    pub(super) handoff: Handoff,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) checkout: Option<String>,
+    pub(super) is_pause: bool,
+    /// See [`Loaded::is_foreign`].
+    pub(super) is_foreign: bool,
+    /// Commands given here, which `gsd verify` may run without asking.
+    pub(super) typed_commands: Vec<String>,
+    /// The dirty files to save a copy of.
+    pub(super) to_snapshot: BTreeSet<String>,
+}
+
+impl<'p> Edit<'p> {
+    pub(super) fn begin(project: &'p Project, loaded: Loaded, checkout: Option<String>) -> Self {
+        let mut warnings = loaded.warnings;
+        // This write removes them.
+        warnings.retain(|warning| *warning != Warning::ConflictMarkers);
+        if !loaded.restored.is_empty() {
+            warnings.push(Warning::PutBack {
+                ids: loaded.restored,
+            });
+        }
+        Self {
+            project,
+            handoff: Handoff {
+                version: FORMAT_VERSION,
+                ..loaded.handoff
+            },
+            warnings,
+            checkout,
+            is_pause: false,
+            is_foreign: loaded.is_foreign,
+            typed_commands: Vec::new(),
+            to_snapshot: BTreeSet::new(),
+        }
+    }
+
+    pub fn project(&self) -> &'p Project {
+        self.project
+    }
+
+    pub fn handoff(&self) -> &Handoff {
+        &self.handoff
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The handoff gets committed, so no credential may reach it.
+    pub(super) fn masked(&mut self, text: &str) -> String {
+        let masked = secrets::mask(text);
+        if masked != text {
+            self.warn(Warning::SecretMasked);
+        }
+        masked
+    }
+
+    /// Hides a found row for as long as its evidence has this digest.
+    pub fn dismiss(&mut self, id: String, evidence: String, why: &str) {
+        let why = self.masked(why);
+        self.handoff.dismissed.retain(|earlier| earlier.id != id);
+        self.handoff.dismissed.push(Dismissal { id, evidence, why });
+    }
+
+    pub fn set_note(&mut self, note: &str) {
+        self.handoff.session_note = text::unless_blank(self.masked(note));
+    }
+
+    pub fn add_prose(&mut self, topic: Topic, entries: &[String]) {
+        let mut entries: Vec<String> = entries.iter().map(|entry| self.masked(entry)).collect();
+        // Prose that is in no history file yet must not be replaced.
+        let would_replace =
+            matches!(topic, Topic::Goal | Topic::LastRequest) && !entries.is_empty();
+        if self.is_foreign
+            && would_replace
+            && let Some(earlier) = body::take(&mut self.handoff.body, topic)
+        {
+            entries.push(format!("\n{earlier}"));
+        }
+        body::add(&mut self.handoff.body, topic, &entries);
+    }
+
+    /// Leaves to the history the items that were closed at the last pause already.
+    pub fn retire_closed_items(&mut self, stays: impl Fn(&Item) -> bool) {
+        let items = &mut self.handoff.in_flight;
+        items.retain(|item| item.is_open() || !item.retiring || stays(item));
+        for item in items {
+            item.retiring = !item.is_open();
+        }
+    }
+
+    /// Makes this change a pause: it records where things stand, and gets a file in the history.
+    pub fn mark_paused(&mut self, phase: Option<String>) {
+        self.is_pause = true;
+        let handoff = &mut self.handoff;
+        // Those facts describe the session of the last pause, and the history has them.
+        if !self.is_foreign {
+            body::take(&mut handoff.body, Topic::SessionFacts);
+        }
+        handoff.paused_at = Some(self.project.now.whole_seconds());
+        handoff.checkout = self.checkout.clone();
+        handoff.phase = phase;
+        let extra = handoff
+            .git
+            .take()
+            .map(|mark| mark.extra)
+            .unwrap_or_default();
+        handoff.git = self.project.repo.as_ref().map(|repo| GitMark {
+            branch: repo.head().branch.clone(),
+            head: repo.head().commit.clone(),
+            extra,
+        });
+    }
+
+    /// Fills in what a hand edit leaves out.
+    pub(super) fn tidy(&mut self) {
+        let now = self.project.now.whole_seconds();
+        for item in &mut self.handoff.in_flight {
+            item.since.get_or_insert(now);
+            if item.is_open() {
+                item.closed_at = None;
+            } else {
+                item.closed_at.get_or_insert(now);
+            }
+        }
+        self.note_where_files_are_dirty();
+        body::ensure_title(&mut self.handoff.body, &self.project.name());
+    }
+}

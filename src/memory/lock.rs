@@ -1,0 +1,42 @@
+//! The lock that lets one writer at a time change the handoff.
+
+use super::shelf::{Shelf, names};
+use crate::base::error::Result;
+use crate::base::files;
+use crate::project::Project;
+use std::fs::File;
+use std::io;
+
+/// Waits for the lock, which ends with the returned file.
+///
+/// The planning folder itself is locked, because a sandbox may deny the git directory. Where a
+/// folder cannot be opened, as on Windows, a file on the shelf stands in.
+pub(super) fn acquire(project: &Project) -> Result<File> {
+    loop {
+        files::create_dir(&project.planning)?;
+        match lock_folder(project) {
+            Ok(folder) if is_still_there(&folder) => return Ok(folder),
+            // A writer that failed has removed the new folder while we waited.
+            Ok(_) => {}
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            Err(_) => return files::lock(&Shelf::of(project).path(names::LOCK)),
+        }
+    }
+}
+
+fn lock_folder(project: &Project) -> io::Result<File> {
+    let folder = File::open(&project.planning)?;
+    folder.lock()?;
+    Ok(folder)
+}
+
+#[cfg(unix)]
+fn is_still_there(folder: &File) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    folder.metadata().is_ok_and(|metadata| metadata.nlink() > 0)
+}
+
+#[cfg(not(unix))]
+fn is_still_there(folder: &File) -> bool {
+    folder.metadata().is_ok()
+}

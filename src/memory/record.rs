@@ -1,0 +1,232 @@
+//! Applies a patch to one item, looking up its commit, process and files as they are now.
+
+use super::Edit;
+use crate::base::error::{Error, Result};
+use crate::base::text::unless_blank;
+use crate::base::warning::Warning;
+use crate::base::{paths, process};
+use crate::formats::secrets;
+use crate::git::{Commit, DirtyFile};
+use crate::handoff::{Item, Patch, Status};
+use crate::project::Project;
+use std::path::Path;
+
+/// Beside a text, a shorter id is more likely a model's own numbering than the start of one of ours.
+const SHORTEST_ID_START: usize = 3;
+
+impl Edit<'_> {
+    /// Updates the item with the patch's id or text, or adds one. Returns its index.
+    pub fn apply(&mut self, patch: Patch) -> Result<usize> {
+        let line = patch.line;
+        self.update_or_add(patch).map_err(|error| match line {
+            Some(line) => error.at_line(line),
+            None => error,
+        })
+    }
+
+    fn update_or_add(&mut self, mut patch: Patch) -> Result<usize> {
+        patch.rewrite_texts(|text| self.masked(text));
+        if patch
+            .text
+            .as_ref()
+            .is_some_and(|text| text.trim().is_empty())
+        {
+            return Err(Error::invalid("an item's text cannot be empty").hint("say what it is"));
+        }
+        let Some(index) = self.index_of_target(&patch)? else {
+            let mut item = self.new_item(&patch)?;
+            self.set_fields(&mut item, patch)?;
+            self.handoff.in_flight.push(item);
+            return Ok(self.handoff.in_flight.len() - 1);
+        };
+        let mut item = self.handoff.in_flight[index].clone();
+        self.set_fields(&mut item, patch)?;
+        if item != self.handoff.in_flight[index] {
+            item.changed_at = Some(self.project().now);
+            self.handoff.in_flight[index] = item;
+        }
+        Ok(index)
+    }
+
+    /// `None` when the patch is for a new item.
+    fn index_of_target(&self, patch: &Patch) -> Result<Option<usize>> {
+        let handoff = &self.handoff;
+        let Some(text) = &patch.text else {
+            return patch
+                .id
+                .as_ref()
+                .map(|id| handoff.index_of_id(id))
+                .transpose();
+        };
+        if let Some(id) = &patch.id
+            && let Ok(index) = handoff.index_of_id(id)
+            && (id.len() >= SHORTEST_ID_START || handoff.in_flight[index].id == *id)
+        {
+            return Ok(Some(index));
+        }
+        Ok(handoff.index_of_text(text))
+    }
+
+    fn new_item(&self, patch: &Patch) -> Result<Item> {
+        let missing = |key: &str| {
+            Error::invalid(format!("this item has no `{key}`"))
+                .hint("give `status` and `item`, or the `id` of an item to update")
+        };
+        let text = patch.text.as_ref().ok_or_else(|| missing("item"))?;
+        let status = patch.status.clone().ok_or_else(|| missing("status"))?;
+        let mut item = Item::new(status, text);
+        item.id = self.handoff.free_id(text);
+        item.since = Some(self.project().now.whole_seconds());
+        if !item.is_open() {
+            item.closed_at = item.since;
+        }
+        Ok(item)
+    }
+
+    fn set_fields(&mut self, item: &mut Item, mut patch: Patch) -> Result<()> {
+        // First, because reopening an item clears fields that the patch may set again.
+        if let Some(status) = patch.status.take() {
+            item.set_status(status, self.project().now);
+        }
+        patch.copy_details(item)?;
+        if let Some(text) = patch.text {
+            item.text = text;
+        }
+        if let Some(command) = patch.verify {
+            self.set_verify(item, unless_blank(command));
+        }
+        if let Some(names) = patch.files {
+            self.set_files(item, &names);
+        }
+        if let Some(revision) = patch.commit {
+            self.set_commit(item, unless_blank(revision));
+        }
+        if let Some(pid) = patch.pid {
+            self.set_pid(item, pid);
+        }
+        Ok(())
+    }
+
+    fn set_verify(&mut self, item: &mut Item, command: Option<String>) {
+        // Repeating a command that came with a clone does not make it this user's.
+        let is_known = self
+            .handoff
+            .in_flight
+            .iter()
+            .any(|other| other.verify == command);
+        if !is_known {
+            self.typed_commands.extend(command.clone());
+        }
+        item.verify = command;
+    }
+
+    fn set_pid(&mut self, item: &mut Item, pid: u32) {
+        // The process may have ended since, and its recorded start is what shows that.
+        let is_recorded = item.pid == Some(pid) && item.checkout.is_some();
+        if is_recorded {
+            return;
+        }
+        item.pid = if pid == 0 { None } else { Some(pid) };
+        item.pid_started = item.pid.and_then(process::start_time);
+        item.checkout = self.checkout.clone();
+        if item.pid.is_some() && item.pid_started.is_none() {
+            self.warn(Warning::NoSuchProcess(pid));
+        }
+    }
+
+    fn set_commit(&mut self, item: &mut Item, revision: Option<String>) {
+        let Some(revision) = revision else {
+            record_commit(item, None);
+            item.commit_missing = false;
+            return;
+        };
+        let repo = self.project().repo.as_ref();
+        if let Some(commit) = repo.and_then(|repo| repo.commit(revision.trim())) {
+            record_commit(item, Some(commit));
+            item.commit_missing = false;
+            return;
+        }
+        // A commit that was real when it was recorded may have been rebased away since.
+        if item
+            .commit
+            .as_ref()
+            .is_some_and(|known| known.starts_with(&revision))
+        {
+            return;
+        }
+        self.warn(Warning::NoSuchCommit(revision.clone()));
+        record_commit(item, None);
+        item.commit = Some(revision);
+        item.commit_missing = sees_all_history(self.project());
+    }
+
+    /// A folder stands for the dirty files in it.
+    fn set_files(&mut self, item: &mut Item, names: &[String]) {
+        let project = self.project();
+        let dirty = project.dirty().unwrap_or_default();
+        item.files.clear();
+        for name in names.iter().filter(|name| !name.trim().is_empty()) {
+            let path = locate(project, &dirty, name);
+            let dirty_within: Vec<String> = dirty
+                .iter()
+                .filter(|file| paths::covers(&path, &file.path))
+                .map(|file| file.path.clone())
+                .collect();
+            if dirty_within.is_empty() {
+                if item.status == Status::Uncommitted && project.repo.is_some() {
+                    self.warn(Warning::NotDirty { path: path.clone() });
+                }
+                item.files.push(path);
+            } else {
+                self.to_snapshot.extend(dirty_within.clone());
+                item.files.extend(dirty_within);
+            }
+        }
+        item.files.sort();
+        item.files.dedup();
+    }
+}
+
+pub(super) fn record_commit(item: &mut Item, commit: Option<Commit>) {
+    item.commit_subject = commit
+        .as_ref()
+        .map(|commit| secrets::mask(commit.subject()));
+    item.commit_at = commit.as_ref().map(|commit| commit.authored);
+    item.commit = commit.map(|commit| commit.id);
+}
+
+/// Whether a commit that cannot be found here can be said not to exist.
+fn sees_all_history(project: &Project) -> bool {
+    let Some(repo) = &project.repo else {
+        return false;
+    };
+    repo.status().is_ok() && !repo.is_shallow() && project.tree().sub_repos.is_empty()
+}
+
+/// A typed path, as seen from the project's root. It is tried from the working folder first.
+fn locate(project: &Project, dirty: &[&DirtyFile], typed: &str) -> String {
+    let from_cwd = project_path(project, &project.location.cwd.join(typed));
+    let is_there = project.root.join(&from_cwd).exists()
+        || dirty
+            .iter()
+            .any(|file| paths::covers(&from_cwd, &file.path));
+    if is_there {
+        from_cwd
+    } else {
+        project_path(project, &project.root.join(typed))
+    }
+}
+
+/// Only the folders are resolved, since a link is a file of its own to git.
+fn project_path(project: &Project, path: &Path) -> String {
+    let real = match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => paths::resolve(folder).join(name),
+        _ => paths::resolve(path),
+    };
+    let relative = project.relative(&real);
+    if relative.is_empty() {
+        ".".into()
+    } else {
+        relative
+    }
+}

@@ -1,0 +1,129 @@
+//! Copies of uncommitted files: which are saved at a write, and for how long they are kept.
+//! How git holds them is in `git/`.
+
+use super::{Edit, checkout};
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::warning::Warning;
+use crate::formats::secrets;
+use crate::git::{DirtyFile, Saved, Snapshot, path};
+use crate::handoff::Handoff;
+use crate::project::Project;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+
+const KEPT: usize = 20;
+const MIB: u64 = 1 << 20;
+const MAX_BYTES: u64 = 512 * MIB;
+
+/// This checkout's snapshots, newest first.
+pub(crate) fn all(project: &Project) -> Result<Vec<Snapshot>> {
+    match (&project.repo, checkout::id(project)) {
+        (Some(repo), Some(checkout)) => repo.snapshots(&checkout),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// Saves the files that the edit has marked, and removes the snapshots that have expired.
+pub(super) fn save(edit: &mut Edit) -> Result<()> {
+    let project = edit.project();
+    let (Some(repo), Some(checkout)) = (&project.repo, edit.checkout.clone()) else {
+        return Ok(());
+    };
+    if edit.to_snapshot.is_empty() {
+        return Ok(());
+    }
+    let mut snapshot = Snapshot {
+        reference: String::new(),
+        at: project.now,
+        base: project.head().map(str::to_owned),
+        paths: choose_files(edit),
+    };
+    let mut all = repo.snapshots(&checkout)?;
+    repo.save_snapshot(&checkout, &mut snapshot, all.first())?;
+    all.insert(0, snapshot);
+    // The new copy is safe whatever happens here, and the next pause tries again.
+    let _ = repo.delete_snapshots(&expired(&all, &edit.handoff));
+    Ok(())
+}
+
+fn choose_files(edit: &mut Edit) -> BTreeMap<String, Saved> {
+    let project = edit.project();
+    let mut chosen = BTreeMap::new();
+    let mut bytes_left = MAX_BYTES;
+    for file in project.dirty().unwrap_or_default() {
+        if !edit.to_snapshot.contains(&file.path) {
+            continue;
+        }
+        let saved = match how_to_save(project, file, &mut bytes_left) {
+            Ok(saved) => saved,
+            Err(why) => {
+                edit.warn(Warning::NotInSnapshot {
+                    path: file.path.clone(),
+                    why,
+                });
+                Saved::LeftOut
+            }
+        };
+        chosen.insert(file.path.clone(), saved);
+    }
+    chosen
+}
+
+/// The error says why the file is left out.
+fn how_to_save(
+    project: &Project,
+    file: &DirtyFile,
+    bytes_left: &mut u64,
+) -> std::result::Result<Saved, String> {
+    let on_disk = project.root.join(path::on_disk(&file.path));
+    let Ok(metadata) = on_disk.symlink_metadata() else {
+        return Ok(Saved::Deleted);
+    };
+    if metadata.is_symlink() {
+        return Ok(Saved::Link);
+    }
+    if file.untracked && secrets::is_secret_file(&file.path) {
+        return Err("it is untracked and named like a secret".into());
+    }
+    if !metadata.is_file() {
+        return Err("it is a repository of its own, or not a regular file".into());
+    }
+    let limit = project.settings().snapshot_max_mib;
+    if metadata.len() > limit.saturating_mul(MIB) {
+        return Err(format!(
+            "it is larger than {limit} MiB (setting snapshot.max_file_mib)"
+        ));
+    }
+    File::open(&on_disk).map_err(|cause| cause.to_string())?;
+    if metadata.len() > *bytes_left {
+        return Err("the snapshot has reached its limit of 512 MiB".into());
+    }
+    *bytes_left -= metadata.len();
+    Ok(if files::is_executable(&metadata) {
+        Saved::Executable
+    } else {
+        Saved::File
+    })
+}
+
+/// The old snapshots that no open item needs. `all` is newest first.
+fn expired<'s>(all: &'s [Snapshot], handoff: &Handoff) -> Vec<&'s Snapshot> {
+    let mut needed = HashSet::new();
+    for name in handoff.open_items().flat_map(|item| &item.files) {
+        // The newest one that names the file says what became of it, and may hold no copy.
+        let names_it = |snapshot: &Snapshot| snapshot.paths.contains_key(name);
+        let holds_it = |snapshot: &Snapshot| {
+            snapshot
+                .paths
+                .get(name)
+                .is_some_and(|saved| saved.has_content())
+        };
+        needed.extend(all.iter().position(names_it));
+        needed.extend(all.iter().position(holds_it));
+    }
+    (KEPT..all.len())
+        .filter(|index| !needed.contains(index))
+        .map(|index| &all[index])
+        .collect()
+}

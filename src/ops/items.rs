@@ -1,0 +1,143 @@
+//! Adding, closing, dropping and editing items between pauses.
+
+use super::resume;
+use crate::base::error::{Error, Result};
+use crate::base::ids;
+use crate::base::warning::Warning;
+use crate::handoff::{Item, Patch, Status, fields};
+use crate::memory::{self, Edit, WriteMode};
+use crate::project::Project;
+use crate::report::{Listing, Row};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// The result of `gsd add`, `done`, `drop` and `edit`.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct ChangedItems {
+    version: u32,
+    /// As they are now.
+    pub items: Vec<Item>,
+    /// The found rows that were dismissed.
+    #[serde(skip)]
+    pub dismissed: Vec<Row>,
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+}
+
+/// `change` returns the indexes of the items that it changed.
+fn change_items(
+    project: &Project,
+    change: impl FnOnce(&mut Edit) -> Result<Vec<usize>>,
+) -> Result<ChangedItems> {
+    let written = memory::update(project, WriteMode::Write, change)?;
+    let all = &written.handoff.in_flight;
+    Ok(ChangedItems {
+        version: 1,
+        items: written
+            .outcome
+            .iter()
+            .map(|index| all[*index].clone())
+            .collect(),
+        dismissed: Vec::new(),
+        warnings: written.warnings,
+    })
+}
+
+pub(crate) fn add(project: &Project, patch: Patch) -> Result<ChangedItems> {
+    change_items(project, |edit| Ok(vec![edit.apply(patch)?]))
+}
+
+pub(crate) fn done(
+    project: &Project,
+    typed_ids: &[String],
+    commit: Option<String>,
+) -> Result<ChangedItems> {
+    change_items(project, |edit| {
+        let mut closed = Vec::new();
+        for typed in typed_ids {
+            let patch = Patch::status_of(&find_item(edit, typed)?.id, Status::Done);
+            closed.push(edit.apply(Patch {
+                commit: commit.clone(),
+                ..patch
+            })?);
+        }
+        Ok(closed)
+    })
+}
+
+/// A closed item is reopened, unless the patch gives it a status.
+pub(crate) fn edit(project: &Project, typed_id: &str, mut patch: Patch) -> Result<ChangedItems> {
+    change_items(project, |edit| {
+        let item = find_item(edit, typed_id)?;
+        patch.id = Some(item.id.clone());
+        if patch.status.is_none() && !item.is_open() {
+            patch.status = Some(item.was.clone().unwrap_or_default());
+        }
+        Ok(vec![edit.apply(patch)?])
+    })
+}
+
+/// Closes items without doing them, and dismisses found rows.
+pub(crate) fn drop(project: &Project, typed_ids: &[String], why: &str) -> Result<ChangedItems> {
+    if why.trim().is_empty() {
+        return Err(Error::invalid("the reason is empty").hint("say why with --why TEXT"));
+    }
+    let mut dismissed = Vec::new();
+    let changed = change_items(project, |edit| {
+        let mut dropped = Vec::new();
+        for typed in typed_ids {
+            if edit.handoff().item(typed).is_none()
+                && let Some(row) = found_row(project, typed)?
+            {
+                dismiss(edit, &row, why);
+                dismissed.push(row);
+            } else {
+                let patch = Patch::status_of(typed, Status::Dropped).with(fields::WHY, Some(why));
+                dropped.push(edit.apply(patch)?);
+            }
+        }
+        Ok(dropped)
+    })?;
+    Ok(ChangedItems {
+        dismissed,
+        ..changed
+    })
+}
+
+/// A counted row is dismissed member by member, so that a new member still shows.
+fn dismiss(edit: &mut Edit, row: &Row, why: &str) {
+    if row.members.is_empty() {
+        edit.dismiss(row.id.clone(), row.evidence_digest(), why);
+    }
+    for member in &row.members {
+        dismiss(edit, member, why);
+    }
+}
+
+fn find_item<'e>(edit: &'e Edit, typed: &str) -> Result<&'e Item> {
+    let project = edit.project();
+    let error = match edit.handoff().index_of_id(typed) {
+        Ok(index) => return Ok(&edit.handoff().in_flight[index]),
+        Err(error) => error,
+    };
+    let Ok(Some(Row { id, text, .. })) = found_row(project, typed) else {
+        return Err(error.in_file(project.handoff_path()));
+    };
+    let message = format!("`{id}` is not an item but something that gsd found: {text}");
+    let hint =
+        format!("it goes away once its cause is mended; `gsd drop {id} --why TEXT` dismisses it");
+    Err(Error::refused(message).hint(hint))
+}
+
+/// The found row with this id, whether listed or folded; `None` if the id is an item's.
+fn found_row(project: &Project, typed: &str) -> Result<Option<Row>> {
+    let mut rows = resume::report(project, Listing::Folded)?.rows;
+    rows.extend(resume::report(project, Listing::Full)?.rows);
+    rows.sort_by(|a, b| a.id.cmp(&b.id));
+    rows.dedup_by(|a, b| a.id == b.id);
+    let known: Vec<&str> = rows.iter().map(|row| row.id.as_str()).collect();
+    let index =
+        ids::find_id(&known, typed).map_err(|error| error.in_file(project.handoff_path()))?;
+    let row = rows.swap_remove(index);
+    Ok(if row.is_found { Some(row) } else { None })
+}

@@ -1,0 +1,43 @@
+//! Getting the handoff into git, so that other checkouts have it too.
+
+use crate::base::error::{Error, Result};
+use crate::base::warning::Warning;
+use crate::project::Project;
+
+pub(crate) enum Sharing {
+    Committed,
+    NotCommitted(Warning),
+}
+
+/// Commits the handoff and its history, and nothing else.
+pub(crate) fn commit(project: &Project) -> Result<Sharing> {
+    let not_committed = |why: String| Ok(Sharing::NotCommitted(Warning::NotCommitted { why }));
+    let Some(repo) = &project.repo else {
+        return not_committed("this is not a git repository".into());
+    };
+    let file = project.handoff_path();
+    if repo.ignores(&file) {
+        return not_committed(format!("git ignores {file}"));
+    }
+    let history = project.relative(&project.history_dir());
+    let mut paths = vec![file.as_str()];
+    if !repo.ignores(&format!("{history}/")) {
+        paths.push(&history);
+    }
+    match repo.commit_only(&paths, "docs: pause work") {
+        Ok(()) => Ok(Sharing::Committed),
+        Err(cause) => Err(Error::git(format!(
+            "the handoff was written but not committed: {cause}"
+        ))
+        .hint(format!("mend that, then commit {file}"))),
+    }
+}
+
+/// Whether this project commits its planning folder, so that a reminder to commit is welcome.
+pub(crate) fn is_customary(project: &Project) -> bool {
+    let Some(repo) = &project.repo else {
+        return false;
+    };
+    !repo.ignores(&project.handoff_path())
+        && repo.tracks_anything_in(&project.relative(&project.planning)) == Ok(true)
+}

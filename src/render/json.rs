@@ -1,0 +1,155 @@
+//! The JSON of `gsd resume`, and of a failure. Scripts rely on these keys: add, but never change one.
+
+use super::words;
+use crate::base::error::Error;
+use crate::base::evidence::Evidence;
+use crate::base::time::Time;
+use crate::base::warning::Warning;
+use crate::facts::drift::Drift;
+use crate::memory::drafts::Draft;
+use crate::report::{Position, Report, Row};
+use crate::rules::{Priority, RowState, RuleId};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// What any command prints with `--format json` when it fails.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Failure<'e> {
+    pub version: u32,
+    pub error: &'e Error,
+}
+
+/// The result of `gsd resume`.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Report")]
+pub(crate) struct ReportJson<'r> {
+    version: u32,
+    paused_at: Option<Time>,
+    session_note: Option<&'r str>,
+    branch: Option<&'r str>,
+    position: &'r Position,
+    drift: &'r Drift,
+    rows: Vec<RowJson<'r>>,
+    /// The one thing to do next.
+    next: Option<&'r str>,
+    /// The handoff's body, as Markdown.
+    notes: &'r str,
+    /// What hooks saved from sessions that ended with no pause.
+    drafts: &'r [Draft],
+    warnings: &'r [Warning],
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Row")]
+struct RowJson<'r> {
+    id: &'r str,
+    priority: Priority,
+    item: &'r str,
+    /// The state in words, for people. They may change.
+    status: String,
+    state: StateName,
+    context: Option<&'r str>,
+    rule: Option<RuleId>,
+    evidence: &'r [Evidence],
+    action: Option<&'r str>,
+    /// `gsd` found it in the files; it is not an item of the handoff.
+    found: bool,
+}
+
+/// How a row stands, for scripts.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum StateName {
+    Contradiction,
+    Damaged,
+    Lost,
+    Reverted,
+    NoSuchCommit,
+    VerifyFailed,
+    Blocked,
+    NeedsPerson,
+    Halted,
+    GapsFound,
+    Confirm,
+    Running,
+    Ended,
+    NeedsCommit,
+    Stashed,
+    Elsewhere,
+    InProgress,
+    Queued,
+    NotPlanned,
+    Draft,
+    Deferred,
+    Open,
+    Stale,
+    Unknown,
+    Unverified,
+    Done,
+    Dropped,
+    Dismissed,
+}
+
+pub(crate) fn report(report: &Report) -> ReportJson<'_> {
+    ReportJson {
+        version: 1,
+        paused_at: report.paused_at,
+        session_note: report.session_note.as_deref(),
+        branch: report.branch.as_deref(),
+        position: &report.position,
+        drift: &report.drift,
+        rows: report.rows.iter().map(row).collect(),
+        next: report.next.as_deref(),
+        notes: &report.notes,
+        drafts: &report.drafts,
+        warnings: &report.warnings,
+    }
+}
+
+fn row(row: &Row) -> RowJson<'_> {
+    RowJson {
+        id: &row.id,
+        priority: row.priority,
+        item: &row.text,
+        status: words::status(row),
+        state: state_name(&row.state),
+        context: row.context.as_deref(),
+        rule: row.rule,
+        evidence: &row.evidence,
+        action: row.action.as_deref(),
+        found: row.is_found,
+    }
+}
+
+fn state_name(state: &RowState) -> StateName {
+    match state {
+        RowState::Contradiction => StateName::Contradiction,
+        RowState::Damaged | RowState::UnreadableJob => StateName::Damaged,
+        RowState::Lost { .. } => StateName::Lost,
+        RowState::Reverted { .. } => StateName::Reverted,
+        RowState::NoSuchCommit => StateName::NoSuchCommit,
+        RowState::VerifyFailed => StateName::VerifyFailed,
+        RowState::Blocked | RowState::BlockedInState | RowState::TwoJobs => StateName::Blocked,
+        RowState::WaitsForPerson | RowState::ForPerson => StateName::NeedsPerson,
+        RowState::Halted | RowState::Unfinished => StateName::Halted,
+        RowState::GapsFound => StateName::GapsFound,
+        RowState::LooksDone | RowState::CommittedDifferently => StateName::Confirm,
+        RowState::Running => StateName::Running,
+        RowState::JobEnded(_) => StateName::Ended,
+        RowState::NeedsCommit { .. } => StateName::NeedsCommit,
+        RowState::Stashed(_) => StateName::Stashed,
+        RowState::OnBranch(_) | RowState::HandoffElsewhere => StateName::Elsewhere,
+        RowState::InProgress | RowState::NoSummaryYet => StateName::InProgress,
+        RowState::Queued | RowState::NotStarted => StateName::Queued,
+        RowState::NotPlanned => StateName::NotPlanned,
+        RowState::Draft => StateName::Draft,
+        RowState::Deferred { .. } | RowState::Todo => StateName::Deferred,
+        RowState::StillOpen | RowState::Noted | RowState::OldOpenSlots => StateName::Open,
+        RowState::MovedOn | RowState::StaleImport => StateName::Stale,
+        RowState::Unknown(_) | RowState::UnknownStatus(_) => StateName::Unknown,
+        RowState::Unverified(_) => StateName::Unverified,
+        RowState::Done(_) => StateName::Done,
+        RowState::Dropped { .. } => StateName::Dropped,
+        RowState::Dismissed { .. } => StateName::Dismissed,
+    }
+}

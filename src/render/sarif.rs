@@ -1,0 +1,56 @@
+//! The findings of `gsd check` as SARIF 2.1.0, for code scanning tools.
+
+use super::check_text::CLAIM_LABEL;
+use crate::base::paths;
+use crate::report::check::{CheckReport, SlotFinding};
+use crate::rules::RuleId;
+use crate::rules::unfilled_summary::FIX;
+use crate::summary::Mark;
+use serde_json::{Value, json};
+
+/// `prefix` leads from the repository's root, where these paths start, to the project.
+pub(crate) fn render(report: &CheckReport, prefix: &str) -> Value {
+    let description = "A SUMMARY claims completion while a slot about the work is open";
+    let rule = json!({
+        "id": RuleId::UnfilledSummary,
+        "shortDescription": {"text": description},
+        "help": {"text": FIX},
+    });
+    let driver = json!({"name": "gsd", "version": env!("CARGO_PKG_VERSION"), "rules": [rule]});
+    let results: Vec<Value> = report
+        .findings
+        .iter()
+        .map(|finding| result(finding, prefix))
+        .collect();
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    })
+}
+
+fn result(finding: &SlotFinding, prefix: &str) -> Value {
+    let path = format!("{prefix}{}", finding.path);
+    let mut related = Vec::new();
+    if let Some(claim) = &finding.claim {
+        related.push(json!({
+            "id": 1,
+            "physicalLocation": location(&path, claim),
+            "message": {"text": CLAIM_LABEL},
+        }));
+    }
+    json!({
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": finding.message},
+        "locations": [{"physicalLocation": location(&path, &finding.slot.mark)}],
+        "relatedLocations": related,
+    })
+}
+
+fn location(path: &str, mark: &Mark) -> Value {
+    json!({
+        "artifactLocation": {"uri": paths::percent_encoded(path)},
+        "region": {"startLine": mark.line, "snippet": {"text": mark.text}},
+    })
+}

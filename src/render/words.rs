@@ -1,0 +1,153 @@
+//! The words and marks for a row's state and a report's first line. No other code has them.
+
+use super::drift;
+use crate::base::ids::short_commit;
+use crate::base::text::{count, one_line, shorten};
+use crate::report::{HandoffOrigin, Report, Row};
+use crate::rules::{Aside, DoneProof, JobEnd, Priority, RowState, VerifyAge};
+
+const LONGEST_REASON: usize = 40;
+
+pub(crate) fn rank_mark(priority: Priority) -> &'static str {
+    match priority {
+        Priority::Contradiction => "⛔",
+        Priority::Blocking => "🔴",
+        Priority::Uncommitted => "🟡",
+        Priority::Next => "🟢",
+        Priority::Deferred => "🟠",
+        Priority::Background => "🔵",
+        Priority::Done => "✅",
+    }
+}
+
+/// A claim that could not be checked must not wear the tick of one that was.
+pub(crate) fn mark(row: &Row) -> &'static str {
+    match (row.priority, &row.state) {
+        (Priority::Done, RowState::Unverified(_)) => "❔",
+        (priority, _) => rank_mark(priority),
+    }
+}
+
+/// The Status column.
+pub(crate) fn status(row: &Row) -> String {
+    let mut parts = vec![state(&row.state)];
+    parts.extend(row.asides.iter().map(aside));
+    parts.join(" · ")
+}
+
+fn state(state: &RowState) -> String {
+    match state {
+        RowState::Contradiction => "CONTRADICTION".into(),
+        RowState::Damaged => "DAMAGED".into(),
+        RowState::Lost { has_copy: true } => "LOST: run gsd recover".into(),
+        RowState::Lost { has_copy: false } => "LOST (no copy was saved)".into(),
+        RowState::Reverted { by } => format!("REVERTED (by {})", short_commit(by)),
+        RowState::NoSuchCommit => "NO SUCH COMMIT".into(),
+        RowState::VerifyFailed => "VERIFY FAILED".into(),
+
+        RowState::Blocked => "BLOCKED".into(),
+        RowState::BlockedInState => "BLOCKED (STATE.md)".into(),
+        RowState::WaitsForPerson => "PENDING (human)".into(),
+        RowState::Halted => "HALTED".into(),
+        RowState::Unfinished => "UNFINISHED".into(),
+        RowState::GapsFound => "GAPS FOUND".into(),
+        RowState::LooksDone => "Looks done: confirm".into(),
+
+        RowState::Running => "Running".into(),
+        RowState::JobEnded(JobEnd::WithLog) => "ENDED: check the log".into(),
+        RowState::JobEnded(JobEnd::WithoutLog) => "ENDED: outcome unknown".into(),
+        RowState::JobEnded(JobEnd::ResultUnchecked) => "ENDED: check the result".into(),
+        RowState::JobEnded(JobEnd::Reported(how)) => format!("ENDED: {how}"),
+        RowState::TwoJobs => "TWO JOBS for one plan".into(),
+        RowState::UnreadableJob => "UNREADABLE".into(),
+
+        RowState::NeedsCommit { files: None } => "Needs commit".into(),
+        RowState::NeedsCommit { files: Some(files) } => {
+            format!("Needs commit ({})", count(*files, "file"))
+        }
+        RowState::Stashed(stash) => format!("Stashed ({stash})"),
+        RowState::OnBranch(branch) => format!("On branch {branch}"),
+        RowState::CommittedDifferently => "Committed differently: confirm".into(),
+
+        RowState::InProgress => "In progress".into(),
+        RowState::Queued => "Queued".into(),
+        RowState::ForPerson => "For a person".into(),
+        RowState::NotStarted => "Not started".into(),
+        RowState::NotPlanned => "Not planned".into(),
+        RowState::NoSummaryYet => "No SUMMARY yet".into(),
+        RowState::Draft => "Draft (facts only)".into(),
+        RowState::UnknownStatus(word) => format!("Unknown status: {}", shorten(word, 24)),
+
+        RowState::Deferred { days: 0 } => "Deferred".into(),
+        RowState::Deferred { days } => format!("Deferred ({})", count(*days, "day")),
+        RowState::Todo => "Todo".into(),
+        RowState::StillOpen => "Still open".into(),
+        RowState::Noted => "Noted".into(),
+        RowState::OldOpenSlots => "Run gsd check".into(),
+        RowState::MovedOn => "Moved on".into(),
+        RowState::HandoffElsewhere => "Handoff elsewhere".into(),
+        RowState::StaleImport => "Stale, not imported".into(),
+
+        RowState::Unknown(doubt) => format!("Unknown ({doubt})"),
+        RowState::Unverified(None) => "Unverified".into(),
+        RowState::Unverified(Some(doubt)) => format!("Unverified ({doubt})"),
+
+        RowState::Done(proof) => done(proof),
+        RowState::Dropped { why: None } => "Dropped".into(),
+        RowState::Dropped { why: Some(why) } => {
+            format!("Dropped ({})", shorten(why, LONGEST_REASON))
+        }
+        RowState::Dismissed { why } => format!("Dismissed ({})", shorten(why, LONGEST_REASON)),
+    }
+}
+
+fn done(proof: &DoneProof) -> String {
+    match proof {
+        DoneProof::None => "Done".into(),
+        DoneProof::Commit(id) => format!("Done (commit {})", short_commit(id)),
+        DoneProof::RewrittenAs(id) => format!("Done (now commit {})", short_commit(id)),
+        DoneProof::SquashedOrRebased => "Done (squashed or rebased)".into(),
+        DoneProof::RenamedOrIgnored => "Done (renamed or ignored)".into(),
+    }
+}
+
+fn aside(aside: &Aside) -> String {
+    let when = |age: &VerifyAge| match age {
+        VerifyAge::Current => "",
+        VerifyAge::TreeChanged => ", tree changed since",
+        VerifyAge::Unknown => " when last run",
+    };
+    match aside {
+        Aside::Uncommitted { files } => format!("{} uncommitted", count(*files, "file")),
+        Aside::InStash(stash) => format!("in {stash}"),
+        Aside::RemovedFromFile => "removed from the file".into(),
+        Aside::PlanHalted(plan) => format!("{plan} halted"),
+        Aside::VerifyNotRun => "verify not run".into(),
+        Aside::VerifyPassed(age) => format!("verify passed{}", when(age)),
+        Aside::VerifyFailed(age) => format!("verify failed{}", when(age)),
+    }
+}
+
+/// "Paused 3 hours ago on main · v2.4 · phase 134, plan 01 · no drift".
+pub(crate) fn header(report: &Report) -> String {
+    let (mut opening, branch) = match &report.origin {
+        HandoffOrigin::Pause { at, branch } => (format!("Paused {}", at.ago(report.now)), branch),
+        HandoffOrigin::Written { at } => (format!("Handoff written {}", at.ago(report.now)), &None),
+        HandoffOrigin::Damaged => ("Damaged handoff".to_owned(), &report.branch),
+        HandoffOrigin::Absent => ("No handoff".to_owned(), &report.branch),
+    };
+    if let Some(branch) = branch {
+        opening += &format!(" on {branch}");
+    }
+    let position = &report.position;
+    let mut parts = vec![opening];
+    parts.extend(position.workstream.clone());
+    parts.extend(position.milestone.clone());
+    parts.extend(match (&position.phase, &position.plan) {
+        (Some(phase), Some(plan)) => Some(format!("phase {phase}, plan {plan}")),
+        (Some(phase), None) => Some(format!("phase {phase}")),
+        (None, _) => position.status.as_deref().map(|status| shorten(status, 40)),
+    });
+    parts.extend(drift::describe(&report.drift));
+    one_line(&parts.join(" · "))
+}

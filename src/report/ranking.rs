@@ -1,0 +1,155 @@
+//! Gives every item a row, adds what the rules found, folds what is not live, and sorts the lot.
+
+use super::{Listing, Row, item_rows};
+use crate::base::{ids, text};
+use crate::facts::Facts;
+use crate::handoff::{Dismissal, Handoff};
+use crate::rules::{Finding, Fold, Priority, RowState, RuleId, Subject};
+use std::collections::{HashMap, HashSet};
+
+/// Names this short are joined by commas; longer ones may hold commas themselves.
+const SHORT_NAME_LENGTH: usize = 16;
+
+struct FoundRow {
+    row: Row,
+    fold: Option<Fold>,
+    short_name: String,
+}
+
+/// Hands out row ids that no item and no other row has.
+struct RowIds(HashSet<String>);
+
+impl RowIds {
+    fn for_key(&mut self, key: &str) -> String {
+        let id = ids::free_id(key, |id| self.0.contains(id));
+        self.0.insert(id.clone());
+        id
+    }
+}
+
+pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, listing: Listing) -> Vec<Row> {
+    let mut rows = item_rows::of(facts.handoff(), facts.now);
+    let mut row_ids = RowIds(rows.iter().map(|row| row.id.clone()).collect());
+    let found = place_findings(findings, &mut rows, &mut row_ids);
+
+    let mut folds: Vec<(Fold, Vec<FoundRow>)> = Vec::new();
+    for found in found {
+        match (
+            dismissal_of(facts.handoff(), &found.row),
+            found.fold,
+            listing,
+        ) {
+            (Some(dismissal), _, Listing::Full) => rows.push(dismissed(found.row, dismissal)),
+            (Some(_), _, Listing::Folded) => {}
+            (None, Some(fold), Listing::Folded) => {
+                match folds.iter_mut().find(|(kind, _)| *kind == fold) {
+                    Some((_, members)) => members.push(found),
+                    None => folds.push((fold, vec![found])),
+                }
+            }
+            (None, ..) => rows.push(found.row),
+        }
+    }
+    for (fold, members) in folds {
+        rows.push(counted_row(row_ids.for_key(fold.plural()), fold, members));
+    }
+
+    // A damaged handoff comes first, since every other row depends on it. Items come before found rows.
+    rows.sort_by_key(|row| {
+        (
+            row.priority,
+            row.rule != Some(RuleId::DamagedHandoff),
+            row.is_found,
+        )
+    });
+    rows
+}
+
+/// Adds each finding to its item's row, or to the found row of its key.
+fn place_findings(
+    findings: Vec<Finding>,
+    item_rows: &mut [Row],
+    row_ids: &mut RowIds,
+) -> Vec<FoundRow> {
+    let mut found: Vec<FoundRow> = Vec::new();
+    let mut index_of_key: HashMap<String, usize> = HashMap::new();
+    for finding in findings {
+        match &finding.subject {
+            Subject::Item(index) => item_rows[*index].add(finding),
+            Subject::Found { key, text } => {
+                let index = *index_of_key.entry(key.clone()).or_insert(found.len());
+                if index == found.len() {
+                    found.push(FoundRow {
+                        row: Row::found(row_ids.for_key(key), text.clone()),
+                        fold: finding.fold,
+                        short_name: finding.short_name.clone(),
+                    });
+                }
+                // One live finding is enough to have the row listed.
+                if finding.fold.is_none() {
+                    found[index].fold = None;
+                }
+                found[index].row.add(finding);
+            }
+        }
+    }
+    found
+}
+
+fn dismissal_of<'h>(handoff: &'h Handoff, row: &Row) -> Option<&'h Dismissal> {
+    let is_for_row = |dismissal: &&Dismissal| {
+        dismissal.id == row.id && dismissal.evidence == row.evidence_digest()
+    };
+    handoff.dismissed.iter().find(is_for_row)
+}
+
+fn dismissed(row: Row, dismissal: &Dismissal) -> Row {
+    Row {
+        priority: Priority::Done,
+        state: RowState::Dismissed {
+            why: dismissal.why.clone(),
+        },
+        asides: Vec::new(),
+        ..row
+    }
+}
+
+fn counted_row(id: String, fold: Fold, mut members: Vec<FoundRow>) -> Row {
+    if members.len() == 1 {
+        return Row {
+            priority: Priority::Deferred,
+            state: fold.state(),
+            asides: Vec::new(),
+            ..members.remove(0).row
+        };
+    }
+    let mut names: Vec<&str> = members
+        .iter()
+        .map(|member| member.short_name.as_str())
+        .collect();
+    names.dedup();
+    let separator = if names.iter().all(|name| name.len() < SHORT_NAME_LENGTH) {
+        ", "
+    } else {
+        "; "
+    };
+    let text = format!(
+        "{} {}: {}",
+        members.len(),
+        fold.plural(),
+        names.join(separator)
+    );
+
+    let members: Vec<Row> = members.into_iter().map(|member| member.row).collect();
+    Row {
+        state: fold.state(),
+        rule: members[0].rule,
+        evidence: members
+            .iter()
+            .flat_map(|row| row.evidence.clone())
+            .collect(),
+        action: Some("`gsd resume --all` lists them.".into()),
+        members,
+        ..Row::found(id, text::shorten(&text, 100))
+    }
+}

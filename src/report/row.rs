@@ -1,0 +1,80 @@
+//! One row of the table.
+
+use crate::base::evidence::Evidence;
+use crate::base::ids;
+use crate::rules::{Aside, Finding, Priority, RowState, RuleId};
+
+#[derive(Clone)]
+pub(crate) struct Row {
+    pub id: String,
+    pub priority: Priority,
+    pub text: String,
+    pub state: RowState,
+    pub asides: Vec<Aside>,
+    pub context: Option<String>,
+    pub rule: Option<RuleId>,
+    pub evidence: Vec<Evidence>,
+    /// What to do about it, as a sentence.
+    pub action: Option<String>,
+    /// `gsd` found it in the files; it is not an item of the handoff.
+    pub is_found: bool,
+    /// For a counted row, the rows in it.
+    pub members: Vec<Row>,
+}
+
+impl Row {
+    /// A found row, before its findings have been added.
+    pub(super) fn found(id: String, text: String) -> Self {
+        Self {
+            id,
+            priority: Priority::Deferred,
+            text,
+            state: RowState::StillOpen,
+            asides: Vec::new(),
+            context: None,
+            rule: None,
+            evidence: Vec::new(),
+            action: None,
+            is_found: true,
+            members: Vec::new(),
+        }
+    }
+
+    /// Changes when the evidence does. Line numbers are left out: an edit elsewhere in the file is
+    /// no new evidence.
+    pub fn evidence_digest(&self) -> String {
+        let parts: Vec<&str> = self
+            .evidence
+            .iter()
+            .flat_map(|evidence| [&evidence.path, &evidence.text, &evidence.commit])
+            .filter_map(Option::as_deref)
+            .collect();
+        ids::digest(parts.join("\n"))
+    }
+
+    pub(super) fn add(&mut self, finding: Finding) {
+        // The first contradiction found in a row is the one that it reports.
+        if self.priority != Priority::Contradiction {
+            if let Some(priority) = finding.priority {
+                self.priority = priority;
+            }
+            if let Some(state) = finding.state {
+                self.state = state;
+            }
+            if finding.action.is_some() || finding.priority == Some(Priority::Done) {
+                self.action = finding.action;
+            }
+            self.rule = finding.rule.or(self.rule);
+        }
+        self.asides.extend(finding.aside);
+        if self.context.is_none() {
+            self.context = finding.context;
+        }
+        self.add_evidence(finding.evidence);
+    }
+
+    fn add_evidence(&mut self, mut evidence: Vec<Evidence>) {
+        evidence.retain(|new| !self.evidence.contains(new));
+        self.evidence.extend(evidence);
+    }
+}

@@ -1,0 +1,29 @@
+//! `damaged-handoff`: HANDOFF.md cannot be read.
+
+use super::{Finding, Priority, RowState, RuleId};
+use crate::facts::Facts;
+
+pub(super) fn find(facts: &Facts) -> Vec<Finding> {
+    let Some(error) = &facts.loaded.damage else {
+        return Vec::new();
+    };
+    let mut evidence = facts.handoff_says(&error.message);
+    evidence.line = error.line;
+    // Every copy that `gsd` wrote has a version.
+    let shown = if facts.handoff().version == 0 {
+        "There is no good copy to show"
+    } else {
+        "Showing the last good copy"
+    };
+    let action = format!(
+        "Mend {}: {}. Or run `gsd pause`, which keeps the damaged file in the history.",
+        evidence.place(),
+        error.hint.as_deref().unwrap_or("see the message")
+    );
+    let finding = Finding::found("damaged handoff", format!("{error}. {shown}"))
+        .rank(Priority::Contradiction, RowState::Damaged)
+        .rule(RuleId::DamagedHandoff)
+        .evidence([evidence])
+        .action(action);
+    vec![finding]
+}

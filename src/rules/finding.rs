@@ -1,0 +1,155 @@
+//! What a rule returns: something to show in an item's row, or in a row of its own.
+
+use super::{Aside, Priority, RowState, RuleId};
+use crate::base::evidence::Evidence;
+
+pub(crate) struct Finding {
+    pub subject: Subject,
+    /// `None` leaves an item in its own rank.
+    pub priority: Option<Priority>,
+    /// `None` leaves an item's state as it is.
+    pub state: Option<RowState>,
+    pub aside: Option<Aside>,
+    pub rule: Option<RuleId>,
+    pub context: Option<String>,
+    pub evidence: Vec<Evidence>,
+    /// What to do about it, as a sentence.
+    pub action: Option<String>,
+    pub fold: Option<Fold>,
+    /// What stands for it in a counted row.
+    pub short_name: String,
+}
+
+pub(crate) enum Subject {
+    /// The handoff's item at this index.
+    Item(usize),
+    /// Something in the files. Findings with one key share a row.
+    ///
+    /// The row's id is made from the key, and users' dismissals name that id, so a key must not change.
+    Found { key: String, text: String },
+}
+
+/// A kind of found row that is counted, not listed, when it is not about live work.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Fold {
+    Todos,
+    DeferredItems,
+    DebugNotes,
+    QuickTasks,
+    Concerns,
+    Reviews,
+    UnfinishedSummaries,
+    MissingSummaries,
+    OpenSlots,
+}
+
+impl Fold {
+    /// Completes "3 …".
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Todos => "todos are pending",
+            Self::DeferredItems => "items are deferred",
+            Self::DebugNotes => "debug notes are open",
+            Self::QuickTasks => "quick tasks have no SUMMARY",
+            Self::Concerns => "concerns are noted in STATE.md",
+            Self::Reviews => "earlier verifications or UATs have not passed",
+            Self::UnfinishedSummaries => "earlier SUMMARY files say they are unfinished",
+            Self::MissingSummaries => "earlier phases are called complete with a SUMMARY missing",
+            Self::OpenSlots => "earlier SUMMARY files claim completion with open slots",
+        }
+    }
+
+    pub fn state(self) -> RowState {
+        match self {
+            Self::Todos => RowState::Todo,
+            Self::DeferredItems => RowState::Deferred { days: 0 },
+            Self::DebugNotes | Self::QuickTasks | Self::Reviews | Self::UnfinishedSummaries => {
+                RowState::StillOpen
+            }
+            Self::Concerns => RowState::Noted,
+            Self::MissingSummaries => RowState::Unverified(None),
+            Self::OpenSlots => RowState::OldOpenSlots,
+        }
+    }
+}
+
+impl Finding {
+    fn new(subject: Subject) -> Self {
+        Self {
+            subject,
+            priority: None,
+            state: None,
+            aside: None,
+            rule: None,
+            context: None,
+            evidence: Vec::new(),
+            action: None,
+            fold: None,
+            short_name: String::new(),
+        }
+    }
+
+    pub(super) fn about_item(index: usize) -> Self {
+        Self::new(Subject::Item(index))
+    }
+
+    pub(super) fn found(key: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::new(Subject::Found {
+            key: key.into(),
+            text: text.into(),
+        })
+    }
+
+    pub(super) fn rank(mut self, priority: Priority, state: RowState) -> Self {
+        self.priority = Some(priority);
+        self.state(state)
+    }
+
+    pub(super) fn state(mut self, state: RowState) -> Self {
+        self.state = Some(state);
+        self
+    }
+
+    pub(super) fn aside(mut self, aside: Aside) -> Self {
+        self.aside = Some(aside);
+        self
+    }
+
+    pub(super) fn rule(mut self, rule: RuleId) -> Self {
+        self.rule = Some(rule);
+        self
+    }
+
+    pub(super) fn context(mut self, context: String) -> Self {
+        self.context = Some(context);
+        self
+    }
+
+    pub(super) fn evidence(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
+        self.evidence.extend(evidence);
+        self
+    }
+
+    pub(super) fn action(mut self, action: impl Into<String>) -> Self {
+        self.action = Some(action.into());
+        self
+    }
+
+    /// Puts it into the counted row of its kind, under this name.
+    pub(super) fn folded(mut self, fold: Fold, short_name: &str) -> Self {
+        self.fold = Some(fold);
+        self.short_name = short_name.to_owned();
+        self
+    }
+}
+
+/// A file's name, with its folder where the name alone says nothing, as `SUMMARY.md` does.
+pub(super) fn file_label(path: &str) -> String {
+    let mut parts = path.rsplit('/');
+    let name = parts.next().unwrap_or(path);
+    let is_numbered = name.contains(|c: char| c.is_ascii_digit());
+    match parts.next() {
+        Some(folder) if !is_numbered && !folder.starts_with('.') => format!("{folder}/{name}"),
+        _ => name.to_owned(),
+    }
+}

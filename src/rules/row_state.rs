@@ -1,0 +1,132 @@
+//! How urgent a row is, and how it stands. The words for both are in `render/words.rs`.
+
+use crate::facts::Doubt;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Priority {
+    Contradiction,
+    Blocking,
+    Uncommitted,
+    Next,
+    Deferred,
+    Background,
+    Done,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum RowState {
+    // A claim that the evidence refutes.
+    Contradiction,
+    Damaged,
+    Lost {
+        has_copy: bool,
+    },
+    Reverted {
+        by: String,
+    },
+    NoSuchCommit,
+    VerifyFailed,
+
+    // Work that cannot go on.
+    Blocked,
+    BlockedInState,
+    WaitsForPerson,
+    Halted,
+    Unfinished,
+    GapsFound,
+    LooksDone,
+
+    // Jobs.
+    Running,
+    JobEnded(JobEnd),
+    TwoJobs,
+    UnreadableJob,
+
+    // Uncommitted work.
+    NeedsCommit {
+        files: Option<usize>,
+    },
+    Stashed(String),
+    OnBranch(String),
+    CommittedDifferently,
+
+    // Work ahead.
+    InProgress,
+    Queued,
+    ForPerson,
+    NotStarted,
+    NotPlanned,
+    NoSummaryYet,
+    Draft,
+    UnknownStatus(String),
+
+    // Work for later.
+    Deferred {
+        days: usize,
+    },
+    Todo,
+    StillOpen,
+    Noted,
+    OldOpenSlots,
+    MovedOn,
+    HandoffElsewhere,
+    StaleImport,
+
+    /// It cannot be seen from here.
+    Unknown(Doubt),
+    /// It was looked for, and neither proved nor refuted.
+    Unverified(Option<Doubt>),
+
+    // Closed.
+    Done(DoneProof),
+    Dropped {
+        why: Option<String>,
+    },
+    Dismissed {
+        why: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum JobEnd {
+    WithLog,
+    WithoutLog,
+    ResultUnchecked,
+    /// In the word of the job's own manifest, such as "failed".
+    Reported(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum DoneProof {
+    /// Someone closed it, and named nothing to check.
+    None,
+    Commit(String),
+    RewrittenAs(String),
+    SquashedOrRebased,
+    RenamedOrIgnored,
+}
+
+/// A remark after a row's state.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Aside {
+    Uncommitted { files: usize },
+    InStash(String),
+    RemovedFromFile,
+    PlanHalted(String),
+    VerifyNotRun,
+    VerifyPassed(VerifyAge),
+    VerifyFailed(VerifyAge),
+}
+
+/// Whether a verify command's last result still describes the work tree.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum VerifyAge {
+    Current,
+    TreeChanged,
+    Unknown,
+}
