@@ -5,6 +5,7 @@ use super::payload::{Payload, PayloadExtras};
 use super::reply::{self, Reply};
 use super::slash_command::SlashCommand;
 use super::transcript::TranscriptFormat;
+use super::upstream::{self, UpstreamFile};
 use crate::base::environment::Environment;
 use crate::base::files;
 use serde_json::Value;
@@ -26,6 +27,10 @@ pub(crate) struct Agent {
     pub(super) session_variable: Option<&'static str>,
     /// The variable that tells a hook where the agent was started.
     pub(super) starting_folder_variable: Option<&'static str>,
+    /// A variable that it sets for shell commands, where neither of those two shows that it runs.
+    pub(super) shell_variable: Option<&'static str>,
+    /// Where upstream GSD installs its own commands, its newest layout first.
+    pub(super) upstream_files: &'static [UpstreamFile],
 
     pub commands: CommandSupport,
     pub hooks: Option<HookSupport>,
@@ -107,6 +112,8 @@ impl Agent {
         user_dir_variable: None,
         session_variable: None,
         starting_folder_variable: None,
+        shell_variable: None,
+        upstream_files: upstream::USUAL_FILES,
         commands: CommandSupport {
             base: CommandBase::AgentFolder,
             path: "",

@@ -8,6 +8,7 @@ use super::payload::{Payload, PayloadExtras};
 use super::transcript::{
     Happening, RowReader, RowSize, RowStory, ToolEnding, ToolRun, ToolSubject, TranscriptFormat,
 };
+use super::upstream;
 use super::{Event, SlashCommand, reply, request};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -23,6 +24,8 @@ pub(super) static AGENT: Agent = Agent {
     user_dir_variable: Some("CLAUDE_CONFIG_DIR"),
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
     starting_folder_variable: Some("CLAUDE_PROJECT_DIR"),
+    shell_variable: None,
+    upstream_files: upstream::USUAL_FILES,
     commands: CommandSupport {
         base: CommandBase::AgentFolder,
         path: "skills/handoff-{}/SKILL.md",

@@ -6,6 +6,7 @@ use super::slash_command::{ARGUMENTS_IN_MESSAGE, SlashCommand};
 use super::transcript::{
     Happening, RowReader, RowSize, RowStory, ToolEnding, ToolRun, ToolSubject, TranscriptFormat,
 };
+use super::upstream::{CommandSpelling, UpstreamFile};
 use super::{Event, request};
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -16,6 +17,11 @@ pub(super) static AGENT: Agent = Agent {
     project_dir: ".codex",
     user_dir: ".codex",
     user_dir_variable: Some("CODEX_HOME"),
+    shell_variable: Some("CODEX_THREAD_ID"),
+    upstream_files: &[
+        UpstreamFile::in_root(".agents/skills/gsd-plan-phase", CommandSpelling::Dollar),
+        UpstreamFile::in_agent_folder("skills/gsd-plan-phase", CommandSpelling::Dollar),
+    ],
     commands: CommandSupport {
         base: CommandBase::Root,
         path: ".agents/skills/handoff-{}/SKILL.md",

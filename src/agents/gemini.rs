@@ -5,6 +5,7 @@ use super::content::{Content, Lenient};
 use super::transcript::{
     Happening, RowReader, RowSize, RowStory, ToolEnding, ToolRun, ToolSubject, TranscriptFormat,
 };
+use super::upstream::{CommandSpelling, UpstreamFile};
 use super::{Event, Reply, SlashCommand, request};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -15,6 +16,11 @@ pub(super) static AGENT: Agent = Agent {
     title: "Gemini CLI",
     project_dir: ".gemini",
     user_dir: ".gemini",
+    shell_variable: Some("GEMINI_CLI"),
+    upstream_files: &[UpstreamFile::in_agent_folder(
+        "commands/gsd/plan-phase.toml",
+        CommandSpelling::Colon,
+    )],
     commands: CommandSupport {
         base: CommandBase::AgentFolder,
         path: "commands/gsd/{}.toml",

@@ -20,6 +20,7 @@ mod request;
 mod rows_from_end;
 mod slash_command;
 pub(crate) mod transcript;
+pub(crate) mod upstream;
 
 pub(crate) use agent::{Agent, CommandBase, HookSupport, ModelAnswer};
 pub(crate) use event::Event;

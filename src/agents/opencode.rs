@@ -2,6 +2,7 @@
 
 use super::agent::{Agent, CommandBase, CommandSupport};
 use super::slash_command::SlashCommand;
+use super::upstream::{CommandSpelling, UpstreamFile};
 
 pub(super) static AGENT: Agent = Agent {
     name: "opencode",
@@ -9,6 +10,10 @@ pub(super) static AGENT: Agent = Agent {
     project_dir: ".opencode",
     user_dir: ".config/opencode",
     user_dir_variable: Some("OPENCODE_CONFIG_DIR"),
+    upstream_files: &[
+        UpstreamFile::in_agent_folder("commands/gsd-plan-phase.md", CommandSpelling::Hyphen),
+        UpstreamFile::in_agent_folder("command/gsd-plan-phase.md", CommandSpelling::Hyphen),
+    ],
     commands: CommandSupport {
         base: CommandBase::AgentFolder,
         path: "commands/handoff-{}.md",

@@ -200,7 +200,7 @@ fn sees_all_history(project: &Project) -> bool {
     let Some(repo) = &project.repo else {
         return false;
     };
-    repo.status().is_ok() && !repo.is_shallow() && project.tree().sub_repos.is_empty()
+    repo.status().is_ok() && !repo.is_shallow() && project.tree().config.sub_repos.is_empty()
 }
 
 /// A typed path, as seen from the project's root. It is tried from the working folder first.

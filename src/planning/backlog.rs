@@ -13,6 +13,10 @@ pub(crate) struct Backlog {
     pub todos: Vec<Entry>,
     /// Each open note with its status.
     pub debug: Vec<(Entry, String)>,
+    /// The open notes of `threads/`.
+    pub threads: Vec<Entry>,
+    /// The open entries of WINDOWS.md: stubs, skipped tests and checks that never ran.
+    pub windows: Vec<Entry>,
 }
 
 impl Backlog {
@@ -68,6 +72,7 @@ fn parse_note(source: &Source, file_stem: &str) -> Option<NoteFile> {
     let entry = Entry {
         at: Evidence::file(&source.path).saying(&title),
         text: title,
+        looks_closed: false,
     };
     let status = keys.value("status").map(text::key);
     Some(NoteFile { entry, status })

@@ -18,6 +18,8 @@ const MAX_COUNTER_TITLE_BYTES: usize = 2;
 pub(crate) struct Entry {
     pub text: String,
     pub at: Evidence,
+    /// Its wording suggests that it is over, as in "RESOLVED: …". That is only a guess.
+    pub looks_closed: bool,
 }
 
 impl Entry {
@@ -34,6 +36,7 @@ impl Entry {
         Some(Self {
             text: text::unmarked(raw),
             at: source.cite(line),
+            looks_closed: false,
         })
     }
 }

@@ -24,12 +24,13 @@ pub(crate) mod workflow;
 mod workstream;
 
 pub(crate) use backlog::Backlog;
+pub(crate) use config::Config;
 pub(crate) use entry::Entry;
 pub(crate) use jobs::{Job, JobState};
 pub(crate) use phase::Phase;
 pub(crate) use plan::{Checkpoint, Plan};
 pub(crate) use requirements::Requirement;
-pub(crate) use review::Review;
+pub(crate) use review::{Review, ReviewOutcome};
 pub(crate) use roadmap::Roadmap;
 pub(crate) use state::State;
 pub(crate) use tree::{Tree, is_archived};

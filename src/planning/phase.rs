@@ -17,6 +17,8 @@ pub(crate) struct Phase {
     /// The folder's name.
     pub name: String,
     pub path: String,
+    /// The path of every file in the folder and in its `plans/`.
+    pub files: Vec<String>,
     /// In the order of their numbers, without those that are superseded.
     pub plans: Vec<Plan>,
     pub summaries: Vec<Summary>,
@@ -57,6 +59,16 @@ impl Phase {
         self.summaries.iter().all(Summary::is_sound) || self.is_accepted() || self.is_verified()
     }
 
+    /// The phase's own VERIFICATION, or with none a side report.
+    pub fn verification(&self) -> Option<&Review> {
+        self.reviews.iter().find(|review| !review.is_uat)
+    }
+
+    /// The phase's own UAT, or with none a side report.
+    pub fn uat(&self) -> Option<&Review> {
+        self.reviews.iter().find(|review| review.is_uat)
+    }
+
     /// A person has tested it to the end, which settles any checkpoint that an earlier file awaits.
     pub fn is_accepted(&self) -> bool {
         self.reviews.iter().any(Review::is_accepted_uat)
@@ -80,6 +92,7 @@ fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
         id: PhaseId::parse(&folder.name),
         name: folder.name.clone(),
         path: reader.relative(&folder.path),
+        files: Vec::new(),
         plans: Vec::new(),
         summaries: Vec::new(),
         reviews: Vec::new(),
@@ -87,6 +100,7 @@ fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
     };
     let mut plan_files = Vec::new();
     for file in files_in(reader, &folder.path) {
+        phase.files.push(reader.relative(&file.path));
         let name = file.name.to_ascii_lowercase();
         if is_summary_name(&name) {
             let summary = read_summary(reader, &file.path, check);

@@ -30,6 +30,7 @@ pub(crate) struct Plan {
     pub summary: Option<usize>,
     // The rest is read only for a plan that is not soundly finished.
     pub objective: Option<String>,
+    pub wave: Option<u32>,
     pub depends_on: Vec<String>,
     pub checkpoints: Vec<Checkpoint>,
 }
@@ -48,6 +49,7 @@ impl Plan {
         };
         Some(Self {
             objective: first_paragraph(&source.text, "objective"),
+            wave: keys.value("wave").and_then(|wave| wave.parse().ok()),
             depends_on,
             checkpoints: checkpoints(source),
             ..self

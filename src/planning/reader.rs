@@ -54,6 +54,13 @@ impl<'a> Reader<'a> {
         entries
     }
 
+    /// The files of a folder whose names end so, in any letter case. `ending` is lower case.
+    pub fn paths_ending(&self, folder: &Path, ending: &str) -> Vec<String> {
+        let mut files = self.list(folder);
+        files.retain(|file| !file.is_dir && file.name.to_ascii_lowercase().ends_with(ending));
+        files.iter().map(|file| self.relative(&file.path)).collect()
+    }
+
     pub fn warn(&self, path: &Path, error: Error) {
         let warning = Warning::NotChecked(error.in_file(self.relative(path)));
         let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);

@@ -6,11 +6,20 @@ use crate::base::evidence::Evidence;
 use crate::base::text;
 use crate::formats::frontmatter::Keys;
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum ReviewOutcome {
+    Passed,
+    Gaps,
+    NeedsPerson,
+    Unfinished,
+}
+
 /// A VERIFICATION or UAT file.
 pub(crate) struct Review {
     pub is_uat: bool,
-    /// Lower case with `_`, as in `human_needed`.
-    pub status: String,
+    pub outcome: ReviewOutcome,
+    /// What is open: human checks, gaps, and tests that are pending or have failed.
+    pub to_check: Vec<String>,
     pub at: Evidence,
 }
 
@@ -29,21 +38,27 @@ impl Review {
         let status = keys.top("status")?;
         Some(Self {
             is_uat: source.path.to_ascii_lowercase().ends_with("uat.md"),
-            status: text::key(status.value()),
+            outcome: match text::key(status.value()).as_str() {
+                "human_needed" => ReviewOutcome::NeedsPerson,
+                "gaps_found" | "diagnosed" | "failed" | "blocked" => ReviewOutcome::Gaps,
+                other if words::REVIEW_OPEN.contains(&other) => ReviewOutcome::Unfinished,
+                _ => ReviewOutcome::Passed,
+            },
+            to_check: Vec::new(),
             at: source.cite_key(status),
         })
     }
 
     pub fn is_open(&self) -> bool {
-        words::REVIEW_OPEN.contains(&self.status.as_str())
+        self.outcome != ReviewOutcome::Passed
     }
 
     pub(super) fn is_accepted_uat(&self) -> bool {
-        self.is_uat && words::UAT_ACCEPTED.contains(&self.status.as_str())
+        self.is_uat && !self.is_open()
     }
 
     pub(super) fn is_passed_verification(&self) -> bool {
-        !self.is_uat && words::VERIFICATION_PASSED.contains(&self.status.as_str())
+        !self.is_uat && !self.is_open()
     }
 }
 

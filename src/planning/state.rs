@@ -24,6 +24,12 @@ pub(crate) struct State {
     /// As the file spells it.
     pub phase: Option<String>,
     pub phase_id: Option<PhaseId>,
+    /// The line that gives the phase.
+    pub phase_line: Option<Evidence>,
+    /// Any other phase that the file also gives as current.
+    pub other_phases: Vec<(PhaseId, Evidence)>,
+    /// Its status, phase, plan, stopped-at and last-activity lines.
+    pub progress_lines: Vec<Evidence>,
     pub plan: Option<u32>,
     pub status: Option<String>,
     /// The line that calls the current phase complete.
@@ -48,6 +54,9 @@ impl State {
             calls_complete: file.calls_complete(phase_id.as_ref()),
             phase,
             phase_id,
+            phase_line: file.phase_line().map(|stated| stated.line),
+            other_phases: Vec::new(),
+            progress_lines: Vec::new(),
             plan: file.plan(),
             status: file.status().map(|status| status.value),
             at_checkpoint: file.is_at_checkpoint(),

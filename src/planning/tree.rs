@@ -2,8 +2,8 @@
 
 use super::reader::Reader;
 use super::workstream::{self, Selection};
-use super::{Backlog, Job, Phase, Requirement, Roadmap, State};
-use super::{config, jobs, phase, requirements, words};
+use super::{Backlog, Config, Job, Phase, Requirement, Roadmap, State};
+use super::{jobs, phase, requirements, words};
 use crate::base::warning::Warning;
 use crate::formats::phase_id::PhaseId;
 use crate::summary::CheckSettings;
@@ -23,7 +23,16 @@ pub(crate) struct Tree {
     pub quick: Vec<Phase>,
     pub backlog: Backlog,
     pub jobs: Vec<Job>,
-    pub sub_repos: Vec<String>,
+    pub config: Config,
+    /// The folder that holds STATE.md, from the project's root.
+    pub base: String,
+    pub has_requirements: bool,
+    /// The paths of the archived roadmaps, one for each closed milestone.
+    pub closed_milestones: Vec<String>,
+    /// The paths of the milestone audits that are not archived.
+    pub milestone_audits: Vec<String>,
+    /// Some of the tree is in a form that cannot be read, so finding nothing proves nothing.
+    pub has_unread_layout: bool,
     pub warnings: Vec<Warning>,
 }
 
@@ -50,12 +59,17 @@ impl Tree {
             workstream: active.workstream,
             state,
             roadmap: roadmap.unwrap_or_default(),
+            has_requirements: requirements.is_some(),
             requirements: requirements.unwrap_or_default(),
             phases,
             quick: phase::read_all(&reader, &base.join("quick"), check),
             backlog: Backlog::read(&reader, planning, base),
             jobs: jobs::read_all(&reader, &planning.join("async-jobs")),
-            sub_repos: config::sub_repos(&reader, &planning.join("config.json")),
+            config: Config::read(&reader, planning, base),
+            base: reader.relative(base),
+            closed_milestones: reader.paths_ending(&base.join("milestones"), "-roadmap.md"),
+            milestone_audits: reader.paths_ending(base, "milestone-audit.md"),
+            has_unread_layout: false,
             warnings: reader.into_warnings(),
         }
     }

@@ -2,6 +2,7 @@
 //! one workstream of either.
 
 use super::reader::Reader;
+use crate::base::environment::Environment;
 use crate::base::error::Error;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,10 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Selection<'a> {
     pub project: Option<&'a str>,
     pub workstream: Option<&'a str>,
+    /// The workstream that was followed at the last pause.
+    pub paused: Option<&'a str>,
+    /// Tells which session is asking, since upstream keeps a choice for each.
+    pub environment: &'a Environment,
 }
 
 /// The part that is followed.

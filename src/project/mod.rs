@@ -141,6 +141,8 @@ impl Project {
             let selection = Selection {
                 project: self.environment().text("GSD_PROJECT"),
                 workstream: self.location.workstream.as_deref(),
+                paused: None,
+                environment: self.environment(),
             };
             Tree::read(
                 &self.root,

@@ -102,6 +102,7 @@ fn debug_notes(facts: &Facts) -> Vec<Finding> {
         let entry = Entry {
             text: format!("Debug note: {}", note.text),
             at: note.at.clone().saying(status),
+            looks_closed: false,
         };
         let Some(finding) = listed(facts, &entry, Fold::DebugNotes) else {
             continue;
@@ -131,6 +132,7 @@ fn quick_tasks(facts: &Facts) -> Vec<Finding> {
         let entry = Entry {
             text: format!("Quick task {}", task.name),
             at: Evidence::file(&plan.path),
+            looks_closed: false,
         };
         let Some(finding) = listed(facts, &entry, Fold::QuickTasks) else {
             continue;

@@ -5,7 +5,7 @@ use crate::base::text::shorten;
 use crate::facts::Facts;
 use crate::formats::phase_id::PhaseId;
 use crate::formats::wording::say_the_same;
-use crate::planning::{Checkpoint, Phase, Plan, Review, workflow};
+use crate::planning::{Checkpoint, Phase, Plan, Review, ReviewOutcome, workflow};
 use crate::rules::finding::file_label;
 use crate::rules::{Aside, Finding, Fold, Priority, RowState};
 use crate::summary::{SlotKind, Summary};
@@ -151,9 +151,9 @@ fn open_review(facts: &Facts, phase: &Phase, review: &Review) -> Option<Finding>
         .path
         .as_deref()
         .filter(|_| review.is_open() && !phase.is_accepted())?;
-    let (what, status) = match review.status.as_str() {
-        "human_needed" => ("verification needs a person", RowState::WaitsForPerson),
-        "gaps_found" | "diagnosed" | "failed" | "blocked" => (
+    let (what, status) = match review.outcome {
+        ReviewOutcome::NeedsPerson => ("verification needs a person", RowState::WaitsForPerson),
+        ReviewOutcome::Gaps => (
             if review.is_uat {
                 "UAT found gaps"
             } else {
@@ -189,7 +189,7 @@ fn open_review(facts: &Facts, phase: &Phase, review: &Review) -> Option<Finding>
         "Work through {path}, for example with `/gsd:verify-work`."
     ));
     // A UAT under way is the person's answer to a verification that asked for one.
-    let is_taken_up = review.status == "human_needed"
+    let is_taken_up = review.outcome == ReviewOutcome::NeedsPerson
         && phase
             .reviews
             .iter()
