@@ -58,6 +58,51 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     format!("{kept}…")
 }
 
+/// Up to the first full stop that ends a sentence, without it. A text is never cut inside a sentence.
+pub(crate) fn first_sentence(text: &str) -> &str {
+    /// A shorter start is more likely an abbreviation or a label than a sentence.
+    const SHORTEST: usize = 20;
+    let ends_sentence = |end: &usize| {
+        let is_abbreviation = ["e.g", "i.e", "vs"]
+            .iter()
+            .any(|word| text[..*end].ends_with(word));
+        *end >= SHORTEST && !is_abbreviation && !text[end + 2..].starts_with(char::is_lowercase)
+    };
+    let end = text
+        .match_indices(". ")
+        .map(|(end, _)| end)
+        .find(ends_sentence);
+    text[..end.unwrap_or(text.len())]
+        .trim_end()
+        .trim_end_matches('.')
+}
+
+/// As many whole entries as fit in `room` characters, and a count of the rest: "a; b (and 3 more)".
+/// `None` if not even the first fits.
+pub(crate) fn first_that_fit<T: AsRef<str>>(entries: &[T], room: usize) -> Option<String> {
+    /// Entries this short are joined by commas; longer ones may hold commas themselves.
+    const SHORT: usize = 16;
+    let separator = if entries.iter().all(|entry| entry.as_ref().len() < SHORT) {
+        ", "
+    } else {
+        "; "
+    };
+    let mut shown = Vec::new();
+    let mut length = 0;
+    for entry in entries {
+        length += entry.as_ref().chars().count() + separator.len();
+        if length > room {
+            break;
+        }
+        shown.push(entry.as_ref());
+    }
+    match entries.len() - shown.len() {
+        _ if shown.is_empty() => None,
+        0 => Some(shown.join(separator)),
+        more => Some(format!("{} (and {more} more)", shown.join(separator))),
+    }
+}
+
 /// Markdown's bold and code marks removed.
 pub(crate) fn unmarked(text: &str) -> String {
     squeeze(&text.replace("**", "").replace('`', ""))
@@ -110,6 +155,27 @@ mod tests {
         );
         assert_eq!(shorten("修复登录页面的布局", 5), "修复登录…");
         assert_eq!(shorten("short", 5), "short");
+    }
+
+    #[test]
+    fn a_first_sentence_is_whole() {
+        assert_eq!(
+            first_sentence("Build the feed for v2.1 now. Then rest."),
+            "Build the feed for v2.1 now"
+        );
+        assert_eq!(
+            first_sentence("Support more formats, e.g. CSV."),
+            "Support more formats, e.g. CSV"
+        );
+    }
+
+    #[test]
+    fn a_list_is_cut_between_its_entries() {
+        assert_eq!(
+            first_that_fit(&["one", "two", "three"], 10).unwrap(),
+            "one, two (and 1 more)"
+        );
+        assert_eq!(first_that_fit(&["far too long"], 5), None);
     }
 
     #[test]

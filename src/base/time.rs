@@ -98,18 +98,25 @@ impl Time {
 
     /// "3 hours ago".
     pub fn ago(self, now: Self) -> String {
+        match now.seconds_since(self) {
+            seconds if seconds < -CLOCK_SKEW => format!("at {self}, which is in the future"),
+            ..MINUTE => "just now".into(),
+            _ => format!("{} ago", self.age(now)),
+        }
+    }
+
+    /// "3 hours", or "new" in its first minute.
+    pub fn age(self, now: Self) -> String {
         let seconds = now.seconds_since(self);
-        let ago = |unit: i64, name: &str| format!("{} ago", count((seconds / unit) as usize, name));
-        if seconds < -CLOCK_SKEW {
-            format!("at {self}, which is in the future")
-        } else if seconds < MINUTE {
-            "just now".into()
+        let in_units = |unit: i64, name: &str| count((seconds / unit) as usize, name);
+        if seconds < MINUTE {
+            "new".into()
         } else if seconds < HOUR {
-            ago(MINUTE, "minute")
+            in_units(MINUTE, "minute")
         } else if seconds < 2 * DAY {
-            ago(HOUR, "hour")
+            in_units(HOUR, "hour")
         } else {
-            ago(DAY, "day")
+            in_units(DAY, "day")
         }
     }
 }

@@ -13,6 +13,7 @@ pub(crate) enum Warning {
     NotImported(Error),
     HistoryUnreadable(Error),
     GitUnavailable(Error),
+    NoOrder(Error),
     SubReposUnchecked(Vec<String>),
 
     // The handoff's file.
@@ -36,6 +37,7 @@ pub(crate) enum Warning {
     SessionNotCounted(Error),
 
     // The project as a whole.
+    SeveralPhases { places: Vec<String> },
     StateBehind { stated: String, executed: String },
     HighDrift { description: String },
     NoBrowser { why: String },
@@ -54,6 +56,10 @@ impl Display for Warning {
             Self::GitUnavailable(error) => write!(
                 out,
                 "git could not be asked, so files and commits are unchecked: {error}"
+            ),
+            Self::NoOrder(error) => write!(
+                out,
+                "git could not say in which order the planning files came, so their dates were used: {error}"
             ),
             Self::SubReposUnchecked(names) => write!(
                 out,
@@ -109,6 +115,11 @@ impl Display for Warning {
             Self::NotInSnapshot { path, why } => write!(out, "no copy of {path} was saved: {why}"),
             Self::NotCommitted { why } => write!(out, "nothing was committed: {why}"),
             Self::SessionNotCounted(error) => write!(out, "this session is not counted: {error}"),
+            Self::SeveralPhases { places } => write!(
+                out,
+                "STATE.md gives more than one current phase: {}",
+                some_of(places, 5)
+            ),
             Self::StateBehind { stated, executed } => write!(
                 out,
                 "STATE.md may be behind: it says phase {stated}, \

@@ -43,8 +43,9 @@ pub(super) fn run(args: &Args, project: &Project, console: &Console) -> Result<A
         ReportFormat::Json => console.json(&json::report(&report))?,
         ReportFormat::Markdown => console.print(&markdown::render(&report, None))?,
         ReportFormat::Table => {
-            console.print(&table::render(&report, &console.layout(), listing))?;
+            // First, so that the Next line is the last one on a screen.
             console.warn(&report.warnings);
+            console.print(&table::render(&report, &console.layout(), listing))?;
         }
     }
     if args.strict && report.contradictions().next().is_some() {

@@ -1,5 +1,6 @@
 //! Everything that the rules judge, gathered once from the handoff, git, the planning tree and the system.
 
+pub(crate) mod checkpoints;
 pub(crate) mod claims;
 pub(crate) mod commits;
 mod doubt;
@@ -7,11 +8,13 @@ pub(crate) mod drift;
 pub(crate) mod elsewhere;
 mod items;
 pub(crate) mod jobs;
+mod plan_commits;
 pub(crate) mod work;
 
 pub(crate) use doubt::Doubt;
 pub(crate) use items::ItemFacts;
 
+use crate::agents::upstream::CommandSpelling;
 use crate::base::error::Result;
 use crate::base::evidence::Evidence;
 use crate::base::time::Time;
@@ -22,11 +25,16 @@ use crate::git::{DirtyFile, Operation};
 use crate::handoff::{Handoff, Item};
 use crate::memory::drafts::{self, Draft};
 use crate::memory::{self, Loaded};
-use crate::planning::{Phase, Tree};
+use crate::planning::timeline::Timeline;
+use crate::planning::workflow::{Step, Workflow};
+use crate::planning::{Phase, Plan, Tree};
 use crate::project::Project;
+use crate::summary::Summary;
+use checkpoints::{Wait, WaitFinder};
 use drift::Drift;
 use elsewhere::OtherHandoff;
-use std::collections::HashSet;
+use plan_commits::PlanProgress;
+use std::collections::{HashMap, HashSet};
 
 /// When more planning files than this have changed, it was a bulk commit and singles nothing out.
 const MAX_CHANGED_PLANNING_FILES: usize = 30;
@@ -36,6 +44,9 @@ pub(crate) struct Facts<'p> {
     pub loaded: Loaded,
     pub handoff_path: String,
     pub tree: &'p Tree,
+    pub timeline: Timeline,
+    pub workflow: Workflow<'p>,
+    pub waits: Vec<Wait<'p>>,
     /// `None` when there is no git or it could not tell.
     pub dirty: Option<Vec<&'p DirtyFile>>,
     pub branch: Option<&'p str>,
@@ -48,6 +59,10 @@ pub(crate) struct Facts<'p> {
     pub drafts: Vec<Draft>,
     pub warnings: Vec<Warning>,
     item_facts: Vec<ItemFacts>,
+    /// By the plan's path, for the next plan and those of live phases that have no SUMMARY.
+    plan_progress: HashMap<&'p str, PlanProgress>,
+    command_spelling: CommandSpelling,
+    project: &'p Project,
     live_phase_paths: HashSet<&'p str>,
     changed_planning_files: HashSet<String>,
 }
@@ -65,6 +80,23 @@ impl<'p> Facts<'p> {
         warnings.extend_from_slice(&project.settings().warnings);
         warnings.extend_from_slice(&tree.warnings);
         warnings.extend(project.git_trouble());
+        let timeline = memory::timeline::load(project).unwrap_or_else(|error| {
+            if project.git_trouble().is_none() {
+                warnings.push(Warning::NoOrder(error));
+            }
+            Timeline::default()
+        });
+
+        let workflow = Workflow::of(tree, &timeline);
+        let live_phases = live_phases(tree, &timeline, &workflow, handoff);
+        let plan_progress = plan_progress(project, &timeline, &workflow, &live_phases);
+        let finder = WaitFinder {
+            project,
+            handoff,
+            timeline: &timeline,
+            workflow: &workflow,
+        };
+        let waits = finder.find(&plan_progress);
 
         Ok(Self {
             now: project.now,
@@ -81,9 +113,18 @@ impl<'p> Facts<'p> {
             drafts: drafts::pending(project),
             warnings,
             item_facts,
-            live_phase_paths: live_phase_paths(tree, handoff),
+            plan_progress,
+            command_spelling: CommandSpelling::detect(&project.root, project.environment()),
+            project,
+            live_phase_paths: live_phases
+                .iter()
+                .map(|phase| phase.path.as_str())
+                .collect(),
             changed_planning_files: changed_planning_files(project, &drift),
             drift,
+            timeline,
+            workflow,
+            waits,
             loaded,
         })
     }
@@ -115,6 +156,32 @@ impl<'p> Facts<'p> {
         self.live_phase_paths.contains(phase.path.as_str()) || self.has_changed(path)
     }
 
+    pub fn wait_in(&self, summary: &Summary) -> Option<&Wait<'p>> {
+        self.waits
+            .iter()
+            .find(|wait| wait.summary.is_some_and(|own| own.path == summary.path))
+    }
+
+    /// `None` for a plan that was not looked into.
+    pub fn progress_of(&self, plan: &Plan) -> Option<&PlanProgress> {
+        self.plan_progress.get(plan.path.as_str())
+    }
+
+    /// One of upstream's commands, as the user's install spells it.
+    pub fn command(&self, name: &str) -> String {
+        self.command_spelling.spell(name)
+    }
+
+    pub fn step_command(&self) -> Option<String> {
+        Some(self.command(&self.workflow.step.as_ref()?.command(self.tree)))
+    }
+
+    /// When a planning file was last written: by its commit, since a clone renews every mtime.
+    pub fn written_at(&self, path: &str) -> Option<Time> {
+        let committed = self.timeline.time(self.timeline.changed(path));
+        committed.or_else(|| Time::modified(&self.project.root.join(path)))
+    }
+
     /// Whether a planning file has changed since the pause.
     pub fn has_changed(&self, path: &str) -> bool {
         self.changed_planning_files.contains(path)
@@ -134,16 +201,60 @@ fn is_history_rewritten(project: &Project, handoff: &Handoff) -> bool {
     }
 }
 
-/// The current phase, the last executed one, and any that an open item names.
-fn live_phase_paths<'p>(tree: &'p Tree, handoff: &Handoff) -> HashSet<&'p str> {
+/// The phase that the owner is in, the one that ran last, and any that an open item names.
+fn live_phases<'p>(
+    tree: &'p Tree,
+    timeline: &Timeline,
+    workflow: &Workflow<'p>,
+    handoff: &Handoff,
+) -> Vec<&'p Phase> {
     let mut live: Vec<&Phase> = handoff
         .open_items()
         .flat_map(|item| PhaseId::named_in(&item.wording()))
         .filter_map(|id| tree.phase(&id))
         .collect();
-    live.extend(tree.current());
-    live.extend(tree.last_executed().filter(|phase| !tree.is_shipped(phase)));
-    live.into_iter().map(|phase| phase.path.as_str()).collect()
+    live.extend(workflow.step.as_ref().and_then(Step::folder));
+    if workflow.latest.is_some() && !matches!(workflow.step, Some(Step::NewMilestone)) {
+        live.extend(workflow.latest);
+        let ran_at = |phase: &&Phase| {
+            phase
+                .summaries
+                .iter()
+                .map(|summary| timeline.added(&summary.path))
+                .max()
+        };
+        let current = tree
+            .phases
+            .iter()
+            .filter(|phase| !phase.summaries.is_empty() && !tree.is_shipped(phase));
+        live.extend(current.max_by_key(ran_at));
+    }
+    live
+}
+
+fn plan_progress<'p>(
+    project: &Project,
+    timeline: &Timeline,
+    workflow: &Workflow<'p>,
+    live: &[&'p Phase],
+) -> HashMap<&'p str, PlanProgress> {
+    let mut plans: Vec<&Plan> = Vec::new();
+    if let Some(Step::Execute(_, plan)) = workflow.step {
+        plans.push(plan);
+    }
+    for phase in live
+        .iter()
+        .filter(|phase| !project.tree().completion_claims(phase).is_empty())
+    {
+        plans.extend(phase.unexecuted());
+    }
+    let with_progress = |plan: &'p Plan| {
+        (
+            plan.path.as_str(),
+            plan_commits::progress(project, timeline, plan),
+        )
+    };
+    plans.into_iter().map(with_progress).collect()
 }
 
 fn changed_planning_files(project: &Project, drift: &Drift) -> HashSet<String> {

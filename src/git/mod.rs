@@ -7,6 +7,7 @@
 pub(crate) mod example;
 pub(crate) mod path;
 
+mod file_history;
 mod find;
 mod history;
 mod log;
@@ -22,8 +23,10 @@ mod stash;
 mod status;
 mod work_tree;
 
+pub(crate) use file_history::CommitChanges;
 pub(crate) use log::{Commit, Touch, parent_of};
 pub(crate) use operation::Operation;
+pub(crate) use raw_diff::Difference;
 pub(crate) use reflog::NewCommit;
 pub(crate) use setup::{global_hooks_folder, version};
 pub(crate) use snapshot::{Saved, Snapshot};

@@ -9,7 +9,7 @@ use super::run::{is_null_id, nul_fields};
 const REGULAR_FILE_MODE: &str = "100";
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Difference {
+pub(crate) struct Difference {
     /// After the change.
     pub path: String,
     /// `None` for a new file.

@@ -2,7 +2,7 @@
 //!
 //! Those files are never changed. `imported` in our handoff says which have been taken in.
 
-use super::{Loaded, history};
+use super::{Loaded, history, timeline};
 use crate::base::error::Result;
 use crate::base::time::Time;
 use crate::base::warning::Warning;
@@ -12,6 +12,7 @@ use crate::handoff::import::{self, Import, ImportForm};
 use crate::handoff::{Handoff, Item, Status};
 use crate::planning::staleness::{self, SAME_PAUSE_SECONDS, Staleness};
 use crate::project::Project;
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 const CONTINUE_HERE: &str = ".continue-here.md";
@@ -34,6 +35,8 @@ struct FoundImport {
 
 pub(super) fn take_in(project: &Project, loaded: &mut Loaded) {
     let mut json_paused_at: Option<Time> = None;
+    // With no order from git, the dates in the files decide.
+    let timeline = LazyCell::new(|| timeline::load(project).unwrap_or_default());
     for file in candidates(project, loaded) {
         let mut found = match read_file(project, &file) {
             Ok(found) => found,
@@ -53,7 +56,9 @@ pub(super) fn take_in(project: &Project, loaded: &mut Loaded) {
         if loaded.handoff.imported.contains(&found.mark) {
             continue;
         }
-        if let Some(why) = staleness::of_import(project.tree(), &found.path, &found.content) {
+        if let Some(why) =
+            staleness::of_import(project.tree(), &timeline, &found.path, &found.content)
+        {
             loaded.stale_imports.push(as_stale(found, why));
             continue;
         }

@@ -28,6 +28,7 @@ pub(crate) mod sessions;
 mod shelf;
 pub(crate) mod snapshots;
 pub(crate) mod status_cache;
+pub(crate) mod timeline;
 pub(crate) mod verify_runs;
 mod writer;
 

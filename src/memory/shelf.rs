@@ -22,6 +22,7 @@ pub(super) mod names {
     pub const NOTICES: &str = "notices.json";
     pub const SESSION_STARTS: &str = "session-starts.log";
     pub const STATUS_LINE: &str = "statusline.json";
+    pub const TIMELINE: &str = "timeline.json";
 
     // Folders, with one record in each file.
     pub const APPROVALS: &str = "approved";

@@ -4,6 +4,7 @@
 //! all the rest. The words that decide what counts as complete or current are in `words`.
 
 mod backlog;
+mod claims;
 mod config;
 mod deferred;
 mod entry;
@@ -11,6 +12,7 @@ mod jobs;
 mod pairing;
 mod phase;
 mod plan;
+mod plan_names;
 mod reader;
 mod requirements;
 mod review;
@@ -18,6 +20,7 @@ mod roadmap;
 mod source;
 pub(crate) mod staleness;
 mod state;
+pub(crate) mod timeline;
 mod tree;
 mod words;
 pub(crate) mod workflow;

@@ -7,7 +7,7 @@ use crate::base::time::Time;
 use crate::base::warning::Warning;
 use crate::facts::drift::Drift;
 use crate::memory::drafts::Draft;
-use crate::report::{Position, Report, Row};
+use crate::report::{NextStep, Position, Report, Row};
 use crate::rules::{Priority, RowState, RuleId};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -32,6 +32,9 @@ pub(crate) struct ReportJson<'r> {
     rows: Vec<RowJson<'r>>,
     /// The one thing to do next.
     next: Option<&'r str>,
+    step: &'r NextStep,
+    /// The ids of the rows that only a person can deal with.
+    waiting_on_you: Vec<&'r str>,
     /// The handoff's body, as Markdown.
     notes: &'r str,
     /// What hooks saved from sessions that ended with no pause.
@@ -99,7 +102,9 @@ pub(crate) fn report(report: &Report) -> ReportJson<'_> {
         position: &report.position,
         drift: &report.drift,
         rows: report.rows.iter().map(row).collect(),
-        next: report.next.as_deref(),
+        next: report.next.text.as_deref(),
+        step: &report.next.step,
+        waiting_on_you: report.waiting_on_you().map(|row| row.id.as_str()).collect(),
         notes: &report.notes,
         drafts: &report.drafts,
         warnings: &report.warnings,
@@ -138,13 +143,19 @@ fn state_name(state: &RowState) -> StateName {
         RowState::JobEnded(_) => StateName::Ended,
         RowState::NeedsCommit { .. } => StateName::NeedsCommit,
         RowState::Stashed(_) => StateName::Stashed,
-        RowState::OnBranch(_) | RowState::HandoffElsewhere => StateName::Elsewhere,
-        RowState::InProgress | RowState::NoSummaryYet => StateName::InProgress,
-        RowState::Queued | RowState::NotStarted => StateName::Queued,
+        RowState::OnBranch(_) | RowState::StartedElsewhere | RowState::HandoffElsewhere => {
+            StateName::Elsewhere
+        }
+        RowState::InProgress | RowState::Started { .. } | RowState::NoSummaryYet => {
+            StateName::InProgress
+        }
+        RowState::Queued | RowState::NotVerified | RowState::NotStarted => StateName::Queued,
         RowState::NotPlanned => StateName::NotPlanned,
         RowState::Draft => StateName::Draft,
         RowState::Deferred { .. } | RowState::Todo => StateName::Deferred,
-        RowState::StillOpen | RowState::Noted | RowState::OldOpenSlots => StateName::Open,
+        RowState::StillOpen | RowState::Noted | RowState::BlocksLater | RowState::OldOpenSlots => {
+            StateName::Open
+        }
         RowState::MovedOn | RowState::StaleImport => StateName::Stale,
         RowState::Unknown(_) | RowState::UnknownStatus(_) => StateName::Unknown,
         RowState::Unverified(_) => StateName::Unverified,

@@ -42,7 +42,7 @@ pub(crate) fn render(report: &Report, limit: Option<usize>) -> String {
         .saturating_sub(length(PREAMBLE) + length(&top) + length(&closing) + RESERVE);
 
     let notes = notes::of(report);
-    let table = table(&report.rows, length(&notes), &mut budget);
+    let table = table(report, length(&notes), &mut budget);
     let notes = note_lines(&notes, &mut budget);
     let content = defuse_tags(&[top, table, closing, notes].concat());
     format!("{PREAMBLE}\n<{TAG}>\n{content}</{TAG}>\n")
@@ -63,8 +63,15 @@ fn top_lines(report: &Report, budget: &Budget) -> String {
 
 fn closing_lines(report: &Report, budget: &Budget) -> String {
     let mut lines = String::new();
-    if let Some(next) = &report.next {
-        lines += &format!("\nNext: {}\n", shorten(next, budget.longest_text));
+    if let Some(waiting) = words::waiting_on_you(report) {
+        lines += &format!("\n{}", shorten(&waiting, budget.longest_text));
+    }
+    if let Some(next) = &report.next.text {
+        // Whole, unless it would crowd out the table.
+        lines += &format!("\nNext: {}", shorten(next, budget.room / 3));
+    }
+    if !lines.is_empty() {
+        lines.push('\n');
     }
     for warning in report.warnings.iter().take(budget.warnings) {
         lines += &format!(
@@ -75,9 +82,10 @@ fn closing_lines(report: &Report, budget: &Budget) -> String {
     lines
 }
 
-fn table(rows: &[Row], notes_length: usize, budget: &mut Budget) -> String {
+fn table(report: &Report, notes_length: usize, budget: &mut Budget) -> String {
+    let rows = &report.rows;
     if rows.is_empty() {
-        return "\nNothing is in flight.\n".into();
+        return format!("\n{}\n", words::no_rows(report));
     }
     // The low ranks leave up to a third of the room to the notes.
     let for_notes = notes_length.min(budget.room / 3);

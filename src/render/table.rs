@@ -35,16 +35,30 @@ pub(crate) fn render(report: &Report, layout: &Layout, listing: Listing) -> Stri
 
     let mut blocks = vec![top];
     if report.rows.is_empty() {
-        blocks.push("Nothing is in flight.".into());
+        blocks.push(layout.paragraph(words::no_rows(report), Style::new()));
     } else {
         blocks.push(table.rows(&report.rows));
     }
-    if let Some(next) = &report.next {
-        blocks.push(layout.paragraph(&one_line(&format!("Next: {next}")), Style::new().bold()));
+    let next = report
+        .next
+        .text
+        .as_ref()
+        .map(|next| one_line(&format!("Next: {next}")));
+    let closing: Vec<String> = [
+        (words::waiting_on_you(report), Style::new()),
+        (next, Style::new().bold()),
+    ]
+    .into_iter()
+    .filter_map(|(line, style)| Some(layout.paragraph(&line?, style)))
+    .collect();
+    if !closing.is_empty() {
+        blocks.push(closing.join("\n"));
     }
     let notes = notes::of(report);
     if !notes.is_empty() {
-        blocks.push(table.notes(&notes));
+        // On a screen the end is what stays in sight, and a pipe is read from its start.
+        let place = if layout.is_screen { 0 } else { blocks.len() };
+        blocks.insert(place, table.notes(&notes));
     }
     blocks.join("\n\n") + "\n"
 }

@@ -2,10 +2,11 @@
 
 use super::drift;
 use crate::base::ids::short_commit;
-use crate::base::text::{count, one_line, shorten};
+use crate::base::text::{count, first_sentence, one_line, shorten};
 use crate::report::{HandoffOrigin, Report, Row};
 use crate::rules::{Aside, DoneProof, JobEnd, Priority, RowState, VerifyAge};
 
+const NAMED_WAITS: usize = 3;
 const LONGEST_REASON: usize = 40;
 
 pub(crate) fn rank_mark(priority: Priority) -> &'static str {
@@ -73,6 +74,9 @@ fn state(state: &RowState) -> String {
         RowState::Queued => "Queued".into(),
         RowState::ForPerson => "For a person".into(),
         RowState::NotStarted => "Not started".into(),
+        RowState::Started { commits } => format!("Started ({})", count(*commits, "commit")),
+        RowState::StartedElsewhere => "Started in another worktree".into(),
+        RowState::NotVerified => "Not verified".into(),
         RowState::NotPlanned => "Not planned".into(),
         RowState::NoSummaryYet => "No SUMMARY yet".into(),
         RowState::Draft => "Draft (facts only)".into(),
@@ -82,6 +86,7 @@ fn state(state: &RowState) -> String {
         RowState::Deferred { days } => format!("Deferred ({})", count(*days, "day")),
         RowState::Todo => "Todo".into(),
         RowState::StillOpen => "Still open".into(),
+        RowState::BlocksLater => "Will block".into(),
         RowState::Noted => "Noted".into(),
         RowState::OldOpenSlots => "Run gsd check".into(),
         RowState::MovedOn => "Moved on".into(),
@@ -148,6 +153,38 @@ pub(crate) fn header(report: &Report) -> String {
         (Some(phase), None) => Some(format!("phase {phase}")),
         (None, _) => position.status.as_deref().map(|status| shorten(status, 40)),
     });
+    if let Some(stated) = &position.stated_phase {
+        parts.push(format!("STATE.md says phase {stated}"));
+    }
     parts.extend(drift::describe(&report.drift));
     one_line(&parts.join(" · "))
+}
+
+/// "Waiting on you: Approve the deploy (k3f9, 12 days)"; `None` when nothing waits for a person.
+pub(crate) fn waiting_on_you(report: &Report) -> Option<String> {
+    let rows: Vec<&Row> = report.waiting_on_you().collect();
+    let name = |row: &&Row| {
+        let text = first_sentence(&row.text);
+        match row.since {
+            Some(since) => format!("{text} ({}, {})", row.id, since.age(report.now)),
+            None => format!("{text} ({})", row.id),
+        }
+    };
+    let mut named: Vec<String> = rows.iter().take(NAMED_WAITS).map(name).collect();
+    if rows.len() > NAMED_WAITS {
+        named.push(format!("and {} more", rows.len() - NAMED_WAITS));
+    }
+    if named.is_empty() {
+        return None;
+    }
+    Some(one_line(&format!("Waiting on you: {}", named.join("; "))))
+}
+
+/// What stands in place of an empty table.
+pub(crate) fn no_rows(report: &Report) -> &'static str {
+    if report.has_unread_layout {
+        "Nothing was found, but not all of the project's planning files could be read."
+    } else {
+        "Nothing is in flight."
+    }
 }

@@ -1,11 +1,10 @@
 //! Each item's row, as its own status gives it, before any rule has added to it.
 
 use super::Row;
-use crate::base::text::shorten;
 use crate::base::time::{DAY, Time};
 use crate::facts::Doubt;
 use crate::handoff::{Handoff, Item, Status};
-use crate::rules::{DoneProof, Priority, RowState};
+use crate::rules::{DoneProof, Priority, RowState, Turn};
 
 pub(super) fn of(handoff: &Handoff, now: Time) -> Vec<Row> {
     let first_next = handoff
@@ -17,6 +16,8 @@ pub(super) fn of(handoff: &Handoff, now: Time) -> Vec<Row> {
         state: state(item, first_next, now),
         context: item.context.clone(),
         action: action(item),
+        turn: turn(item),
+        since: item.since,
         is_found: false,
         ..Row::found(item.id.clone(), item.text.clone())
     };
@@ -57,25 +58,30 @@ fn state(item: &Item, first_next: Option<&Item>, now: Time) -> RowState {
     }
 }
 
-fn action(item: &Item) -> Option<String> {
-    let id = &item.id;
-    let short = shorten(&item.text, 90);
-    let name = short.trim_end_matches('.');
-    let then_close = format!("Then run `gsd done {id}`.");
-    Some(match item.status {
-        Status::Blocking if item.human => {
-            format!("{} needs you. {then_close}", headline(&item.text))
-        }
-        Status::Blocking => format!("Unblock: {name}. {then_close}"),
-        Status::Uncommitted => format!("Commit: {name}."),
-        Status::Next => format!("{name}. {then_close}"),
-        Status::Unknown(_) => format!("Give it a status with `gsd edit {id} --status STATUS`."),
-        Status::Deferred | Status::Background | Status::Done | Status::Dropped => return None,
-    })
+fn turn(item: &Item) -> Turn {
+    match item.status {
+        Status::Blocking | Status::Next if item.human => Turn::Person,
+        Status::Blocking => Turn::Blocker,
+        Status::Next => Turn::OwnStep,
+        Status::Uncommitted | Status::Unknown(_) => Turn::Leftover,
+        Status::Deferred | Status::Background | Status::Done | Status::Dropped => Turn::Never,
+    }
 }
 
-/// An item's first words, for a sentence about it.
-pub(super) fn headline(text: &str) -> String {
-    let before_dash = text.split(" — ").next().unwrap_or(text);
-    shorten(before_dash, 70).trim_end_matches('.').to_owned()
+/// The item's text stays a sentence of its own, and whole.
+fn action(item: &Item) -> Option<String> {
+    let id = &item.id;
+    let mut text = item.text.trim().to_owned();
+    if !text.ends_with(['.', '?', '!', '。']) {
+        text.push('.');
+    }
+    let then_close = format!("Then run `gsd done {id}`.");
+    Some(match item.status {
+        Status::Blocking | Status::Next if item.human => format!("For you: {text} {then_close}"),
+        Status::Blocking => format!("Unblock: {text} {then_close}"),
+        Status::Uncommitted => format!("Commit: {text}"),
+        Status::Next => format!("{text} {then_close}"),
+        Status::Unknown(_) => format!("Give {id} a status with `gsd edit {id} --status STATUS`."),
+        Status::Deferred | Status::Background | Status::Done | Status::Dropped => return None,
+    })
 }

@@ -3,10 +3,13 @@
 pub(crate) mod check;
 mod item_rows;
 mod next;
+mod position;
 mod ranking;
 mod row;
 pub(crate) mod story;
 
+pub(crate) use next::NextStep;
+pub(crate) use position::Position;
 pub(crate) use row::Row;
 
 use crate::base::time::Time;
@@ -14,10 +17,7 @@ use crate::base::warning::Warning;
 use crate::facts::Facts;
 use crate::facts::drift::Drift;
 use crate::memory::drafts::Draft;
-use crate::planning::Tree;
 use crate::rules::{self, Priority};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Listing {
@@ -38,8 +38,9 @@ pub(crate) struct Report {
     pub drift: Drift,
     /// Most urgent first.
     pub rows: Vec<Row>,
-    /// The one thing to do next.
-    pub next: Option<String>,
+    pub next: next::Next,
+    /// Some planning files are in a form that `gsd` cannot read, so no row is no proof.
+    pub has_unread_layout: bool,
     /// The handoff's body.
     pub notes: String,
     /// Newest first.
@@ -61,16 +62,6 @@ pub(crate) enum HandoffOrigin {
     Absent,
 }
 
-/// Where the project is in the GSD workflow.
-#[derive(Default, Serialize, JsonSchema)]
-pub(crate) struct Position {
-    pub milestone: Option<String>,
-    pub phase: Option<String>,
-    pub plan: Option<String>,
-    pub status: Option<String>,
-    pub workstream: Option<String>,
-}
-
 impl Report {
     pub fn of(facts: Facts, listing: Listing) -> Self {
         let rows = ranking::rank(&facts, rules::judge(&facts), listing);
@@ -81,8 +72,9 @@ impl Report {
             paused_at: handoff.paused_at,
             session_note: handoff.session_note.clone(),
             branch: facts.branch.map(str::to_owned),
-            position: position(facts.tree),
-            next: next::choose(facts.tree, &rows),
+            position: position::of(&facts),
+            next: next::choose(&facts, &rows),
+            has_unread_layout: facts.tree.has_unread_layout,
             rows,
             notes: handoff.body.trim().to_owned(),
             warnings: [facts.warnings.clone(), rules::remarks(&facts)].concat(),
@@ -95,6 +87,10 @@ impl Report {
         self.rows
             .iter()
             .filter(|row| row.priority == Priority::Contradiction)
+    }
+
+    pub fn waiting_on_you(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.turn.needs_person())
     }
 
     /// How many rows each rank has, leaving out what is done.
@@ -117,24 +113,5 @@ fn origin(facts: &Facts) -> HandoffOrigin {
         Some(at) => HandoffOrigin::Written { at },
         None if facts.loaded.damage.is_some() => HandoffOrigin::Damaged,
         None => HandoffOrigin::Absent,
-    }
-}
-
-fn position(tree: &Tree) -> Position {
-    let workstream = tree.workstream.clone();
-    let Some(state) = &tree.state else {
-        let phase = tree.current_id().map(|id| id.to_string());
-        return Position {
-            phase,
-            workstream,
-            ..Position::default()
-        };
-    };
-    Position {
-        milestone: state.milestone.clone(),
-        phase: state.phase.clone(),
-        plan: state.plan.map(|plan| format!("{plan:02}")),
-        status: state.status.clone(),
-        workstream,
     }
 }

@@ -1,51 +1,96 @@
-//! The one thing to do next.
+//! The one thing to do next, and what waits for a person.
 
 use super::Row;
-use super::item_rows::headline;
 use crate::base::text::shorten;
-use crate::planning::Tree;
-use crate::rules::{Priority, RowState, RuleId};
+use crate::facts::Facts;
+use crate::planning::workflow::Step;
+use crate::rules::{Priority, Turn};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-pub(super) fn choose(tree: &Tree, rows: &[Row]) -> Option<String> {
-    top_action(rows).or_else(|| when_nothing_presses(tree, rows))
+pub(crate) struct Next {
+    /// Whole, with the command that does it.
+    pub text: Option<String>,
+    pub step: NextStep,
 }
 
-fn top_action(rows: &[Row]) -> Option<String> {
-    let presses = |row: &&Row| {
-        row.priority < Priority::Deferred
-            || matches!(row.state, RowState::MovedOn | RowState::HandoffElsewhere)
-    };
-    let top = rows.iter().find(presses)?;
+/// What `next` asks for, for scripts.
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct NextStep {
+    pub kind: StepKind,
+    pub phase: Option<String>,
+    pub plan: Option<String>,
+    /// The workflow's command, as the user's install of upstream GSD spells it.
+    pub command: Option<String>,
+}
 
-    // A SUMMARY that claims too much is put right by doing the check that it waits for.
-    let claims_too_much =
-        top.priority == Priority::Contradiction && top.rule == Some(RuleId::UnfilledSummary);
-    let is_check =
-        |row: &&Row| row.priority == Priority::Blocking && row.state == RowState::WaitsForPerson;
-    match rows.iter().find(is_check) {
-        Some(check) if claims_too_much && check.is_found => check.action.clone(),
-        Some(check) if claims_too_much => Some(format!(
-            "{} needs you. Then fill in the SUMMARY and run `gsd done {}`.",
-            headline(&check.text),
-            check.id
-        )),
-        _ => top.action.clone(),
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum StepKind {
+    Item,
+    Plan,
+    Execute,
+    Verify,
+    CloseMilestone,
+    NewMilestone,
+    #[default]
+    None,
+}
+
+pub(super) fn choose(facts: &Facts, rows: &[Row]) -> Next {
+    let is_gated = rows.iter().any(|row| row.turn == Turn::Checkpoint);
+    let can_be_next =
+        |row: &&Row| row.turn != Turn::Never && !(is_gated && row.turn == Turn::Workflow);
+    // Among rows of one turn, the first in the table wins.
+    let Some(row) = rows.iter().filter(can_be_next).min_by_key(|row| row.turn) else {
+        return Next {
+            text: when_nothing_presses(facts, rows),
+            step: NextStep::default(),
+        };
+    };
+    let step = match (&facts.workflow.step, row.turn) {
+        (Some(step), Turn::Workflow | Turn::Review) => workflow_step(step, facts),
+        _ => NextStep {
+            kind: StepKind::Item,
+            ..NextStep::default()
+        },
+    };
+    Next {
+        text: row.action.clone(),
+        step,
     }
 }
 
-fn when_nothing_presses(tree: &Tree, rows: &[Row]) -> Option<String> {
+fn workflow_step(step: &Step, facts: &Facts) -> NextStep {
+    let (kind, plan) = match step {
+        Step::Plan(_) | Step::PlanGaps(..) => (StepKind::Plan, None),
+        Step::Execute(_, plan) => (StepKind::Execute, Some(plan.id.clone())),
+        Step::Verify(_) | Step::FinishReview(..) => (StepKind::Verify, None),
+        Step::CloseMilestone => (StepKind::CloseMilestone, None),
+        Step::NewMilestone => (StepKind::NewMilestone, None),
+    };
+    NextStep {
+        kind,
+        phase: step.phase_name(),
+        plan,
+        command: facts.step_command(),
+    }
+}
+
+fn when_nothing_presses(facts: &Facts, rows: &[Row]) -> Option<String> {
+    // What could not be read may well be pressing.
+    if facts.tree.has_unread_layout {
+        return None;
+    }
     let has_row = |priority: Priority| rows.iter().any(|row| row.priority == priority);
-    let state = tree.state.as_ref();
-    let suggestion = if state.is_some_and(|state| state.is_between_milestones()) {
-        "Start the next milestone".to_owned()
-    } else if let Some(state) = state
+    let suggestion = if let Some(state) = &facts.tree.state
         && state.phase.is_none()
         && state.calls_complete.is_none()
         && let Some(status) = &state.status
     {
         format!(
             "STATE.md says: {}",
-            shorten(status, 80).trim_end_matches('.')
+            shorten(status, 200).trim_end_matches('.')
         )
     } else if has_row(Priority::Deferred) {
         "Take up something deferred, or new work".to_owned()

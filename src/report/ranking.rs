@@ -4,11 +4,11 @@ use super::{Listing, Row, item_rows};
 use crate::base::{ids, text};
 use crate::facts::Facts;
 use crate::handoff::{Dismissal, Handoff};
-use crate::rules::{Finding, Fold, Priority, RowState, RuleId, Subject};
+use crate::rules::{Finding, Fold, Priority, RowState, RuleId, Subject, Turn};
 use std::collections::{HashMap, HashSet};
 
-/// Names this short are joined by commas; longer ones may hold commas themselves.
-const SHORT_NAME_LENGTH: usize = 16;
+/// How much of a counted row its members' names may take.
+const NAMES_CHARS: usize = 90;
 
 struct FoundRow {
     row: Row,
@@ -30,7 +30,7 @@ impl RowIds {
 pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, listing: Listing) -> Vec<Row> {
     let mut rows = item_rows::of(facts.handoff(), facts.now);
     let mut row_ids = RowIds(rows.iter().map(|row| row.id.clone()).collect());
-    let found = place_findings(findings, &mut rows, &mut row_ids);
+    let found = place_findings(facts, findings, &mut rows, &mut row_ids);
 
     let mut folds: Vec<(Fold, Vec<FoundRow>)> = Vec::new();
     for found in found {
@@ -67,6 +67,7 @@ pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, listing: Listing) -> V
 
 /// Adds each finding to its item's row, or to the found row of its key.
 fn place_findings(
+    facts: &Facts,
     findings: Vec<Finding>,
     item_rows: &mut [Row],
     row_ids: &mut RowIds,
@@ -89,6 +90,11 @@ fn place_findings(
                 if finding.fold.is_none() {
                     found[index].fold = None;
                 }
+                if let Some(path) = &finding.waiting_since
+                    && finding.turn.is_some_and(Turn::needs_person)
+                {
+                    found[index].row.since = facts.written_at(path);
+                }
                 found[index].row.add(finding);
             }
         }
@@ -109,6 +115,7 @@ fn dismissed(row: Row, dismissal: &Dismissal) -> Row {
         state: RowState::Dismissed {
             why: dismissal.why.clone(),
         },
+        turn: Turn::Never,
         asides: Vec::new(),
         ..row
     }
@@ -116,29 +123,17 @@ fn dismissed(row: Row, dismissal: &Dismissal) -> Row {
 
 fn counted_row(id: String, fold: Fold, mut members: Vec<FoundRow>) -> Row {
     if members.len() == 1 {
-        return Row {
-            priority: Priority::Deferred,
-            state: fold.state(),
-            asides: Vec::new(),
-            ..members.remove(0).row
-        };
+        return members.remove(0).row;
     }
     let mut names: Vec<&str> = members
         .iter()
         .map(|member| member.short_name.as_str())
         .collect();
     names.dedup();
-    let separator = if names.iter().all(|name| name.len() < SHORT_NAME_LENGTH) {
-        ", "
-    } else {
-        "; "
-    };
-    let text = format!(
-        "{} {}: {}",
-        members.len(),
-        fold.plural(),
-        names.join(separator)
-    );
+    let mut text = format!("{} {}", members.len(), fold.plural());
+    if let Some(names) = text::first_that_fit(&names, NAMES_CHARS) {
+        text += &format!(": {names}");
+    }
 
     let members: Vec<Row> = members.into_iter().map(|member| member.row).collect();
     Row {
@@ -150,6 +145,6 @@ fn counted_row(id: String, fold: Fold, mut members: Vec<FoundRow>) -> Row {
             .collect(),
         action: Some("`gsd resume --all` lists them.".into()),
         members,
-        ..Row::found(id, text::shorten(&text, 100))
+        ..Row::found(id, text)
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::base::evidence::Evidence;
 use crate::base::ids;
-use crate::rules::{Aside, Finding, Priority, RowState, RuleId};
+use crate::base::time::Time;
+use crate::rules::{Aside, Finding, Priority, RowState, RuleId, Turn};
 
 #[derive(Clone)]
 pub(crate) struct Row {
@@ -16,6 +17,9 @@ pub(crate) struct Row {
     pub evidence: Vec<Evidence>,
     /// What to do about it, as a sentence.
     pub action: Option<String>,
+    pub turn: Turn,
+    /// Since when it has been open, where that is known.
+    pub since: Option<Time>,
     /// `gsd` found it in the files; it is not an item of the handoff.
     pub is_found: bool,
     /// For a counted row, the rows in it.
@@ -35,6 +39,8 @@ impl Row {
             rule: None,
             evidence: Vec::new(),
             action: None,
+            turn: Turn::Never,
+            since: None,
             is_found: true,
             members: Vec::new(),
         }
@@ -63,6 +69,11 @@ impl Row {
             }
             if finding.action.is_some() || finding.priority == Some(Priority::Done) {
                 self.action = finding.action;
+            }
+            if finding.priority == Some(Priority::Done) {
+                self.turn = Turn::Never;
+            } else if let Some(turn) = finding.turn {
+                self.turn = turn;
             }
             self.rule = finding.rule.or(self.rule);
         }

@@ -1,7 +1,7 @@
 //! `claimed-but-blocked`: a file calls a requirement or the phase complete while an item still blocks it.
 
 use super::finding::file_label;
-use super::{Finding, Priority, RowState, RuleId};
+use super::{Finding, Priority, RowState, RuleId, Turn};
 use crate::facts::Facts;
 use crate::facts::claims::Claim;
 use crate::handoff::Item;
@@ -55,6 +55,11 @@ fn contradiction(facts: &Facts, item: &Item, claim: &Claim) -> Finding {
     let place = claim.evidence.place();
     Finding::found(format!("claim {path}"), text)
         .rank(Priority::Contradiction, RowState::Contradiction)
+        .turn(if item.human {
+            Turn::Leftover
+        } else {
+            Turn::Contradiction
+        })
         .rule(RuleId::ClaimedButBlocked)
         .evidence([
             claim.evidence.clone(),

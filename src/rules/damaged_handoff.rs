@@ -1,6 +1,6 @@
 //! `damaged-handoff`: HANDOFF.md cannot be read.
 
-use super::{Finding, Priority, RowState, RuleId};
+use super::{Finding, Priority, RowState, RuleId, Turn};
 use crate::facts::Facts;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
@@ -22,6 +22,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     );
     let finding = Finding::found("damaged handoff", format!("{error}. {shown}"))
         .rank(Priority::Contradiction, RowState::Damaged)
+        .turn(Turn::Repair)
         .rule(RuleId::DamagedHandoff)
         .evidence([evidence])
         .action(action);

@@ -1,6 +1,6 @@
 //! `ended-job`: a job that was running no longer is. Jobs are background items, or upstream's manifests.
 
-use super::{Finding, JobEnd, Priority, RowState, RuleId};
+use super::{Finding, JobEnd, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::facts::jobs::Liveness;
 use crate::facts::{Doubt, Facts};
@@ -41,6 +41,7 @@ fn ended(finding: Finding, item: &Item) -> Finding {
     );
     finding
         .rank(Priority::Blocking, RowState::JobEnded(end))
+        .turn(Turn::Blocker)
         .rule(RuleId::EndedJob)
         .action(action)
 }
@@ -58,6 +59,7 @@ fn manifest_job(job: &Job, all: &[Job]) -> Finding {
     if job.plan.is_some() && all.iter().filter(|other| other.plan == job.plan).count() > 1 {
         return finding
             .rank(Priority::Blocking, RowState::TwoJobs)
+            .turn(Turn::Blocker)
             .action(format!("Remove {manifest} or the other manifest."));
     }
     match &job.state {
@@ -72,6 +74,7 @@ fn manifest_job(job: &Job, all: &[Job]) -> Finding {
                 Priority::Blocking,
                 RowState::JobEnded(JobEnd::ResultUnchecked),
             )
+            .turn(Turn::Blocker)
             .rule(RuleId::EndedJob)
             .action(format!("Check the artifacts that {manifest} lists.")),
         JobState::Ended(how) => finding
@@ -79,12 +82,14 @@ fn manifest_job(job: &Job, all: &[Job]) -> Finding {
                 Priority::Blocking,
                 RowState::JobEnded(JobEnd::Reported(how.clone())),
             )
+            .turn(Turn::Blocker)
             .rule(RuleId::EndedJob)
             .action(format!(
                 "Read {manifest}, then submit it again or give it up."
             )),
         JobState::Unreadable => finding
             .rank(Priority::Blocking, RowState::UnreadableJob)
+            .turn(Turn::Blocker)
             .action(format!("Mend {manifest}: it needs a known `status`.")),
     }
 }

@@ -1,7 +1,7 @@
 //! `failed-verify`: an item is done, but its `verify` command failed and nothing has changed since.
 //! Any other result of the command is a remark in the item's row.
 
-use super::{Aside, Finding, Priority, RowState, RuleId, VerifyAge};
+use super::{Aside, Finding, Priority, RowState, RuleId, Turn, VerifyAge};
 use crate::facts::Facts;
 use crate::handoff::Status;
 
@@ -44,6 +44,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
 fn refuted(finding: Finding, id: &str) -> Finding {
     finding
         .rank(Priority::Contradiction, RowState::VerifyFailed)
+        .turn(Turn::Contradiction)
         .rule(RuleId::FailedVerify)
         .action(format!(
             "Mend it and run `gsd verify {id}`, or reopen it with `gsd edit {id}`."

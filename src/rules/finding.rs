@@ -1,6 +1,6 @@
 //! What a rule returns: something to show in an item's row, or in a row of its own.
 
-use super::{Aside, Priority, RowState, RuleId};
+use super::{Aside, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 
 pub(crate) struct Finding {
@@ -15,6 +15,10 @@ pub(crate) struct Finding {
     pub evidence: Vec<Evidence>,
     /// What to do about it, as a sentence.
     pub action: Option<String>,
+    /// `None` leaves an item's turn as it is.
+    pub turn: Option<Turn>,
+    /// The planning file whose age says how long it has waited.
+    pub waiting_since: Option<String>,
     pub fold: Option<Fold>,
     /// What stands for it in a counted row.
     pub short_name: String,
@@ -36,8 +40,11 @@ pub(crate) enum Fold {
     DeferredItems,
     DebugNotes,
     QuickTasks,
+    Threads,
+    Windows,
     Concerns,
     Reviews,
+    Checkpoints,
     UnfinishedSummaries,
     MissingSummaries,
     OpenSlots,
@@ -51,8 +58,11 @@ impl Fold {
             Self::DeferredItems => "items are deferred",
             Self::DebugNotes => "debug notes are open",
             Self::QuickTasks => "quick tasks have no SUMMARY",
+            Self::Threads => "threads are open",
+            Self::Windows => "stubs or unrun checks are open in WINDOWS.md",
             Self::Concerns => "concerns are noted in STATE.md",
             Self::Reviews => "earlier verifications or UATs have not passed",
+            Self::Checkpoints => "earlier checkpoints were never answered",
             Self::UnfinishedSummaries => "earlier SUMMARY files say they are unfinished",
             Self::MissingSummaries => "earlier phases are called complete with a SUMMARY missing",
             Self::OpenSlots => "earlier SUMMARY files claim completion with open slots",
@@ -63,9 +73,13 @@ impl Fold {
         match self {
             Self::Todos => RowState::Todo,
             Self::DeferredItems => RowState::Deferred { days: 0 },
-            Self::DebugNotes | Self::QuickTasks | Self::Reviews | Self::UnfinishedSummaries => {
-                RowState::StillOpen
-            }
+            Self::DebugNotes
+            | Self::Threads
+            | Self::Windows
+            | Self::Checkpoints
+            | Self::QuickTasks
+            | Self::Reviews
+            | Self::UnfinishedSummaries => RowState::StillOpen,
             Self::Concerns => RowState::Noted,
             Self::MissingSummaries => RowState::Unverified(None),
             Self::OpenSlots => RowState::OldOpenSlots,
@@ -84,6 +98,8 @@ impl Finding {
             context: None,
             evidence: Vec::new(),
             action: None,
+            turn: None,
+            waiting_since: None,
             fold: None,
             short_name: String::new(),
         }
@@ -135,11 +151,23 @@ impl Finding {
         self
     }
 
-    /// Puts it into the counted row of its kind, under this name.
+    pub(super) fn turn(mut self, turn: Turn) -> Self {
+        self.turn = Some(turn);
+        self
+    }
+
+    pub(super) fn waiting_since(mut self, path: &str) -> Self {
+        self.waiting_since = Some(path.to_owned());
+        self
+    }
+
+    /// Puts it into the counted row of its kind, under this name. Listed by itself, it keeps that rank.
     pub(super) fn folded(mut self, fold: Fold, short_name: &str) -> Self {
         self.fold = Some(fold);
         self.short_name = short_name.to_owned();
-        self
+        self.aside = None;
+        self.rank(Priority::Deferred, fold.state())
+            .turn(Turn::Never)
     }
 }
 

@@ -1,12 +1,13 @@
 //! `lost-work`: files that were uncommitted are still dirty, or committed, or elsewhere, or gone.
 
-use super::{Aside, DoneProof, Finding, Priority, RowState, RuleId};
+use super::{Aside, DoneProof, Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::base::ids::short_commit;
 use crate::base::text::some_of;
 use crate::facts::work::{self, FileFate};
 use crate::facts::{Doubt, Facts};
 use crate::handoff::{Item, Status};
+use crate::planning::workflow::Step;
 
 const NAMED_FILES: usize = 3;
 
@@ -35,6 +36,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         findings.push(
             finding
                 .rank(Priority::Uncommitted, state)
+                .turn(Turn::Leftover)
                 .evidence(evidence),
         );
     }
@@ -52,14 +54,14 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
 }
 
 fn unclaimed_files(facts: &Facts, paths: &[&str]) -> Finding {
-    let phase = facts.tree.current();
-    let is_under_a_plan =
-        phase.is_some_and(|phase| !phase.plans.is_empty() && !phase.is_finished());
+    let is_under_a_plan = matches!(facts.workflow.step, Some(Step::Execute(..)));
     let action = if facts.tree.is_gsd_project() && !is_under_a_plan {
-        "These changes are outside any plan: finish them as a quick task (`/gsd:quick`), \
-         or commit them."
+        let command = facts.command("quick");
+        format!(
+            "Commit these changes, or finish them as a quick task (`{command}`), since they are outside any plan."
+        )
     } else {
-        "Commit these changes, or say what they are with `gsd pause --uncommitted TEXT`."
+        "Commit these changes, or say what they are with `gsd pause --uncommitted TEXT`.".into()
     };
     let text = format!("Changed, and in no item: {}", some_of(paths, NAMED_FILES));
     Finding::found("dirty files", text).action(action)
@@ -126,6 +128,7 @@ fn judge_files(index: usize, item: &Item, files: &[(String, FileFate)]) -> Optio
         RowState::NeedsCommit { .. } => finding.state(state),
         RowState::Lost { .. } => finding
             .rank(Priority::Contradiction, state)
+            .turn(Turn::Repair)
             .rule(RuleId::LostWork),
         RowState::Done(_) => finding.rank(Priority::Done, state).rule(RuleId::LostWork),
         _ => finding.state(state).rule(RuleId::LostWork),

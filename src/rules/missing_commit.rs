@@ -1,6 +1,6 @@
 //! `missing-commit`: an item is done in a commit that HEAD does not have, or has undone.
 
-use super::{DoneProof, Finding, Priority, RowState, RuleId};
+use super::{DoneProof, Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::facts::commits::CommitFate;
 use crate::facts::{Doubt, Facts};
@@ -34,13 +34,15 @@ fn judge(index: usize, item: &Item, fate: &CommitFate) -> Option<Finding> {
                 Priority::Contradiction,
                 RowState::Reverted { by: by.clone() },
             )
-            .evidence([Evidence::commit(by).saying("reverts it")])
+            .turn(Turn::Contradiction)
+.evidence([Evidence::commit(by).saying("reverts it")])
             .action(format!(
                 "Its commit was reverted. Reopen it with `gsd edit {id}`, \
                  or run `gsd drop {id} --why TEXT`."
             )),
         CommitFate::NeverExisted => finding
             .rank(Priority::Contradiction, RowState::NoSuchCommit)
+            .turn(Turn::Contradiction)
             .action(format!(
                 "There is no commit {recorded}. Name the right one with \
                  `gsd done {id} --commit REV`, or reopen it with `gsd edit {id}`."

@@ -15,10 +15,12 @@ mod open_work;
 mod removed_item;
 mod row_state;
 mod state_mismatch;
+mod turn;
 pub(crate) mod unfilled_summary;
 
 pub(crate) use finding::{Finding, Fold, Subject};
 pub(crate) use row_state::{Aside, DoneProof, JobEnd, Priority, RowState, VerifyAge};
+pub(crate) use turn::Turn;
 
 use crate::base::warning::Warning;
 use crate::facts::Facts;
@@ -36,9 +38,11 @@ const RULES: &[fn(&Facts) -> Vec<Finding>] = &[
     claimed_but_blocked::find,
     state_mismatch::find,
     ended_job::find,
-    open_work::human_checks::find,
+    open_work::checkpoints::find,
+    open_work::halted_plans::find,
+    open_work::reviews::find,
     open_work::state_blockers::find,
-    open_work::next_plan::find,
+    open_work::workflow_step::find,
     removed_item::find,
     moved_on::find,
     open_work::backlog::find,
@@ -80,6 +84,7 @@ pub(crate) fn remarks(facts: &Facts) -> Vec<Warning> {
             facts.tree.config.sub_repos.clone(),
         ));
     }
+    remarks.extend(state_mismatch::several_phases(facts));
     remarks.extend(state_mismatch::lag(facts));
     remarks
 }

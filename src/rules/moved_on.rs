@@ -1,14 +1,13 @@
 //! `moved-on`: a handoff, ours or another tool's, is not about where the project is now.
 
 use super::finding::file_label;
-use super::{Finding, Priority, RowState, RuleId};
+use super::{Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::base::text::{count, shell_word};
 use crate::facts::Facts;
 use crate::facts::elsewhere::Elsewhere;
 use crate::formats::phase_id::PhaseId;
 use crate::handoff::Handoff;
-use crate::planning::Tree;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let findings = own_handoff(facts).into_iter().chain(stale_imports(facts));
@@ -26,7 +25,7 @@ fn own_handoff(facts: &Facts) -> Option<Finding> {
         evidence.extend(handoff.paused_head().map(Evidence::commit));
     }
     if let Some(phase) = paused_phase(handoff)
-        && is_behind(facts.tree, &phase)
+        && is_behind(facts, &phase)
     {
         reasons.push(format!(
             "it was paused in phase {phase}, which is complete by now"
@@ -66,6 +65,7 @@ fn own_handoff(facts: &Facts) -> Option<Finding> {
     Some(
         finding
             .rank(Priority::Deferred, state)
+            .turn(Turn::Leftover)
             .evidence(evidence)
             .action(action),
     )
@@ -112,7 +112,11 @@ fn paused_phase(handoff: &Handoff) -> Option<PhaseId> {
         .max()
 }
 
-fn is_behind(tree: &Tree, id: &PhaseId) -> bool {
+fn is_behind(facts: &Facts, id: &PhaseId) -> bool {
+    let tree = facts.tree;
+    if facts.workflow.open_phase() == Some(id) {
+        return false;
+    }
     let is_passed = tree.current_id().is_some_and(|current| current > *id);
     if is_passed {
         return tree.is_finished(id) || tree.phase(id).is_none();
@@ -129,7 +133,13 @@ fn is_behind(tree: &Tree, id: &PhaseId) -> bool {
 }
 
 fn stale_imports(facts: &Facts) -> Option<Finding> {
-    let stale = &facts.loaded.stale_imports;
+    // One with no blockers holds nothing that could still matter.
+    let stale: Vec<_> = facts
+        .loaded
+        .stale_imports
+        .iter()
+        .filter(|file| !file.blockers.is_empty())
+        .collect();
     let blockers = count(
         stale.iter().map(|file| file.blockers.len()).sum(),
         "blocker",

@@ -11,16 +11,15 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         if !restored.contains(&item.id) {
             continue;
         }
-        let action = format!(
-            "It vanished from the handoff without being closed. \
-             The next write puts it back; `gsd drop {} --why TEXT` lets it go.",
+        let note = format!(
+            "gsd's last copy has this item open. The next write puts it back; \
+             `gsd drop {} --why TEXT` lets it go",
             item.id
         );
         let finding = Finding::about_item(index)
             .aside(Aside::RemovedFromFile)
             .rule(RuleId::RemovedItem)
-            .evidence([facts.handoff_says("gsd's last copy has this item open")])
-            .action(action);
+            .evidence([facts.handoff_says(&note)]);
         findings.push(finding);
     }
     findings

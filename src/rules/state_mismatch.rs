@@ -2,12 +2,13 @@
 //! SUMMARY, or a halted one.
 
 use super::finding::file_label;
-use super::{Finding, Fold, Priority, RowState, RuleId};
+use super::{Finding, Fold, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::base::text::some_of;
 use crate::base::warning::Warning;
 use crate::facts::Facts;
-use crate::planning::{Phase, Plan, workflow};
+use crate::planning::timeline::LineAge;
+use crate::planning::{Phase, Plan};
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     facts
@@ -21,7 +22,8 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
 fn judge(facts: &Facts, phase: &Phase) -> Option<Finding> {
     let unexecuted: Vec<&Plan> = phase.unexecuted().collect();
     let first_plan = unexecuted.first()?;
-    let claims = workflow::completion_claims(facts.tree, phase);
+    let mut claims = facts.tree.completion_claims(phase);
+    claims.retain(|claim| !was_reopened(facts, phase, claim));
     let first_claim = claims.first()?;
 
     let (halted, missing): (Vec<&Plan>, Vec<&Plan>) =
@@ -47,12 +49,22 @@ fn judge(facts: &Facts, phase: &Phase) -> Option<Finding> {
     let finding = Finding::found(format!("mismatch {}", phase.path), text)
         .rank(Priority::Contradiction, RowState::Contradiction)
         .rule(RuleId::StateMismatch)
+        .turn(if facts.workflow.is_in(phase) {
+            Turn::Contradiction
+        } else {
+            Turn::Leftover
+        })
         .evidence(claims.into_iter().cloned())
         .evidence(unexecuted.iter().map(|plan| Evidence::file(&plan.path)))
         .action(action);
 
-    // A passed review shows that the work was done and only the paperwork is missing.
-    let is_only_paperwork = !missing.is_empty() && (phase.is_verified() || phase.is_accepted());
+    // Commits show that the work was done and only the paperwork is missing.
+    let has_commits = |plan: &&Plan| {
+        facts
+            .progress_of(plan)
+            .is_some_and(|progress| !progress.task_commits().is_empty())
+    };
+    let is_only_paperwork = !missing.is_empty() && missing.iter().all(has_commits);
     let is_live = unexecuted
         .iter()
         .any(|plan| facts.is_live(phase, &plan.path));
@@ -60,6 +72,42 @@ fn judge(facts: &Facts, phase: &Phase) -> Option<Finding> {
         return Some(finding);
     }
     Some(finding.folded(Fold::MissingSummaries, &phase.label()))
+}
+
+/// A claim that was true when it was made: the plans without a SUMMARY were added afterwards.
+fn was_reopened(facts: &Facts, phase: &Phase, claim: &Evidence) -> bool {
+    let timeline = &facts.timeline;
+    let last_run = phase
+        .summaries
+        .iter()
+        .map(|summary| timeline.added(&summary.path))
+        .max();
+    let first_planned = phase
+        .plans
+        .iter()
+        .map(|plan| timeline.added(&plan.path))
+        .min();
+    let is_late =
+        |plan: &Plan| Some(timeline.added(&plan.path)) > first_planned || last_run.is_none();
+    timeline.age_of(claim) == LineAge::BeforeStep
+        && facts.workflow.is_in(phase)
+        && phase.unexecuted().all(is_late)
+}
+
+pub(super) fn several_phases(facts: &Facts) -> Option<Warning> {
+    let state = facts.tree.state.as_ref()?;
+    let first = state.phase_id.as_ref().zip(state.phase_line.as_ref())?;
+    if state.other_phases.is_empty() {
+        return None;
+    }
+    let others = state.other_phases.iter().map(|(id, line)| (id, line));
+    let places = [first]
+        .into_iter()
+        .chain(others)
+        .map(|(id, line)| format!("phase {id} (line {})", line.line.unwrap_or_default()));
+    Some(Warning::SeveralPhases {
+        places: places.collect(),
+    })
 }
 
 /// A STATE.md that is merely behind contradicts nothing.

@@ -1,9 +1,10 @@
 //! `unfilled-summary`: a SUMMARY claims completion while a slot about the work is still open.
 
 use super::finding::file_label;
-use super::{Finding, Fold, Priority, RowState, RuleId};
+use super::{Finding, Fold, Priority, RowState, RuleId, Turn};
 use crate::base::text::some_of;
 use crate::facts::Facts;
+use crate::facts::checkpoints::WaitStanding;
 use crate::planning::Phase;
 use crate::summary::{self, Slot, SlotKind, Summary};
 
@@ -28,7 +29,19 @@ fn judge(facts: &Facts, phase: &Phase, summary: &Summary) -> Option<Finding> {
     let first_line = slots.first()?.mark.line;
     let only_awaits = slots.iter().all(|slot| slot.kind == SlotKind::Awaited);
 
-    let fault = if only_awaits {
+    let wait = facts.wait_in(summary);
+    let tasks: Vec<String> = wait
+        .iter()
+        .flat_map(|wait| {
+            wait.checkpoints
+                .iter()
+                .map(|open| wait.describe(open.checkpoint))
+        })
+        .collect();
+
+    let fault = if only_awaits && !tasks.is_empty() {
+        format!("line {first_line} still awaits {}", tasks.join("; "))
+    } else if only_awaits {
         format!("line {first_line} says a task is still awaited")
     } else if slots.len() == 1 {
         format!("line {first_line} is unfilled")
@@ -55,10 +68,36 @@ fn judge(facts: &Facts, phase: &Phase, summary: &Summary) -> Option<Finding> {
     .evidence(slots.iter().map(|slot| summary::evidence(path, &slot.mark)))
     .action(format!("Open {path}:{first_line} and {FIX}."));
 
-    // After a finished UAT the checkpoint did take place, and only the file is behind.
-    let is_only_behind = only_awaits && phase.is_accepted();
-    if facts.is_live(phase, path) && !is_only_behind {
-        return Some(finding);
+    let standing = wait.map(|wait| wait.standing);
+    let is_live = facts.is_live(phase, path);
+    if only_awaits && standing == Some(WaitStanding::Current) {
+        let task = if tasks.is_empty() {
+            format!("the task at {path}:{first_line}")
+        } else {
+            tasks.join("; ")
+        };
+        let action = format!("For you: {task}. Then record the result at {path}:{first_line}.");
+        // Where items stand for the tasks, they are what waits for a person.
+        let has_items =
+            wait.is_some_and(|wait| wait.checkpoints.iter().any(|open| open.item.is_some()));
+        let turn = if has_items {
+            Turn::Leftover
+        } else {
+            Turn::Checkpoint
+        };
+        return Some(finding.action(action).turn(turn).waiting_since(path));
+    }
+    // Once a task is settled, only the file is behind.
+    let is_only_behind = only_awaits && standing == Some(WaitStanding::Settled);
+    if is_live && !is_only_behind {
+        // A slot that a person's task will fill cannot be filled yet.
+        let can_be_fixed_now = facts.workflow.is_in(phase)
+            && standing.is_none_or(|standing| standing == WaitStanding::Settled);
+        return Some(finding.turn(if can_be_fixed_now {
+            Turn::Contradiction
+        } else {
+            Turn::Leftover
+        }));
     }
     let plan = name
         .trim_end_matches("SUMMARY.md")

@@ -292,3 +292,9 @@ fn is_silenced(lines: &[(usize, &str)], settings: &CheckSettings) -> bool {
         || (above.starts_with(['<', '#']) && ignores(above))
         || settings.allow.iter().any(|phrase| own.contains(phrase))
 }
+
+pub(crate) fn records_approval(sentence: &str) -> bool {
+    let words = crate::base::phrases::Phrases::of(sentence);
+    words.has(&["approved", "signed off"])
+        && !words.has(&["not", "auto", "until", "once", "awaiting", "pending"])
+}

@@ -52,7 +52,7 @@ impl Today {
             header,
             session_note: report.session_note,
             rows: rows.collect(),
-            next: report.next,
+            next: report.next.text,
             warnings: report.warnings.iter().map(ToString::to_string).collect(),
             notes,
         })

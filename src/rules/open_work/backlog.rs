@@ -3,11 +3,11 @@
 //! An entry is listed while it is new since the pause or belongs to live work. The rest are counted.
 
 use crate::base::evidence::Evidence;
-use crate::base::text::shorten;
+use crate::base::text::first_sentence;
 use crate::facts::Facts;
 use crate::formats::wording::say_the_same;
 use crate::planning::Entry;
-use crate::rules::{Finding, Fold, Priority, RowState};
+use crate::rules::{Finding, Fold, Priority, RowState, Turn};
 
 /// A live phase's deferred items are listed only while they are few.
 const MAX_LISTED: usize = 2;
@@ -25,6 +25,19 @@ pub(in crate::rules) fn find(facts: &Facts) -> Vec<Finding> {
     findings.extend(deferred_in_phases(facts));
     findings.extend(debug_notes(facts));
     findings.extend(quick_tasks(facts));
+    let backlog = &facts.tree.backlog;
+    findings.extend(
+        backlog
+            .threads
+            .iter()
+            .filter_map(|entry| counted(facts, entry, Fold::Threads)),
+    );
+    findings.extend(
+        backlog
+            .windows
+            .iter()
+            .filter_map(|entry| counted(facts, entry, Fold::Windows)),
+    );
     findings
 }
 
@@ -43,7 +56,7 @@ fn listed(facts: &Facts, entry: &Entry, kind: Fold) -> Option<Finding> {
     }
     let finding = Finding::found(
         format!("{} {}", kind.plural(), entry.text),
-        shorten(&entry.text, 120),
+        first_sentence(&entry.text),
     )
     .rank(Priority::Deferred, kind.state())
     .evidence([entry.at.clone()])
@@ -52,7 +65,7 @@ fn listed(facts: &Facts, entry: &Entry, kind: Fold) -> Option<Finding> {
 }
 
 fn counted(facts: &Facts, entry: &Entry, kind: Fold) -> Option<Finding> {
-    Some(listed(facts, entry, kind)?.folded(kind, &entry.text))
+    Some(listed(facts, entry, kind)?.folded(kind, first_sentence(&entry.text)))
 }
 
 fn lists_in_state(facts: &Facts) -> Vec<Finding> {
@@ -110,7 +123,9 @@ fn debug_notes(facts: &Facts) -> Vec<Finding> {
         findings.push(if !is_new(facts, note) {
             finding.folded(Fold::DebugNotes, &note.text)
         } else if status == "awaiting_human_verify" {
-            finding.rank(Priority::Blocking, RowState::WaitsForPerson)
+            finding
+                .rank(Priority::Blocking, RowState::WaitsForPerson)
+                .turn(Turn::Person)
         } else {
             finding
         });
@@ -138,7 +153,9 @@ fn quick_tasks(facts: &Facts) -> Vec<Finding> {
             continue;
         };
         findings.push(if is_new(facts, &entry) {
-            finding.rank(Priority::Next, RowState::NoSummaryYet)
+            finding
+                .rank(Priority::Next, RowState::NoSummaryYet)
+                .turn(Turn::OwnStep)
         } else {
             finding.folded(Fold::QuickTasks, &entry.text)
         });

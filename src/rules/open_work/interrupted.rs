@@ -3,7 +3,7 @@
 use crate::base::evidence::Evidence;
 use crate::base::text::{count, shorten};
 use crate::facts::Facts;
-use crate::rules::{Finding, Priority, RowState};
+use crate::rules::{Finding, Priority, RowState, Turn};
 
 pub(in crate::rules) fn find(facts: &Facts) -> Vec<Finding> {
     unfinished_operation(facts)
@@ -27,6 +27,7 @@ fn unfinished_operation(facts: &Facts) -> Option<Finding> {
     }
     let finding = Finding::found("unfinished operation", text)
         .rank(Priority::Blocking, RowState::Blocked)
+        .turn(Turn::Repair)
         .evidence(conflicts)
         .action(format!(
             "Resolve it and run `git {name} --continue`, or `git {name} --abort`."
@@ -45,6 +46,7 @@ fn unpaused_sessions(facts: &Facts) -> Option<Finding> {
     }
     let finding = Finding::found("drafts", text)
         .rank(Priority::Next, RowState::Draft)
+        .turn(Turn::Draft)
         .evidence([Evidence::default().saying(&format!("saved {}", newest.at))])
         .action("Read the draft in the notes, and record what still matters with `gsd pause`.");
     Some(finding)

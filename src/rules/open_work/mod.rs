@@ -1,7 +1,9 @@
 //! Work that is open, as the planning tree, git and the drafts show it. No claim is checked here.
 
 pub(super) mod backlog;
-pub(super) mod human_checks;
+pub(super) mod checkpoints;
+pub(super) mod halted_plans;
 pub(super) mod interrupted;
-pub(super) mod next_plan;
+pub(super) mod reviews;
 pub(super) mod state_blockers;
+pub(super) mod workflow_step;

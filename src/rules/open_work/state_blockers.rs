@@ -1,47 +1,25 @@
-//! STATE.md's Blockers/Concerns. Most of its entries are notes for later, so only live ones block.
+//! STATE.md's Blockers/Concerns. Most of its entries are notes for later, so few of them block.
+//!
+//! Order decides first: an entry that the owner has worked past does not block. Wording can then
+//! lower an entry's rank, and never removes it.
 
 use crate::base::phrases::Phrases;
-use crate::base::text::shorten;
+use crate::base::text::first_sentence;
 use crate::facts::Facts;
+use crate::facts::checkpoints::WaitStanding;
 use crate::formats::phase_id::PhaseId;
 use crate::planning::Entry;
-use crate::rules::{Finding, Fold, Priority, RowState};
+use crate::planning::timeline::LineAge;
+use crate::planning::workflow::{self, Step};
+use crate::rules::{Finding, Fold, Priority, RowState, Turn};
 
-/// Past this many, even live blockers are counted instead of listed.
-const MAX_LISTED: usize = 4;
-/// A longer list, or a longer entry, is a notebook's: it blocks only if it says so.
-const NOTEBOOK_ENTRIES: usize = 5;
-const NOTEBOOK_CHARS: usize = 200;
-const BLOCKS: &[&str] = &[
-    "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "cannot", "can t", "stuck",
-    "broken", "failing", "down",
-];
-const HEDGES: &[&str] = &[
-    "may",
-    "might",
-    "could",
-    "risk",
-    "consider",
-    "monitor",
-    "watch",
-    "confidence",
-    "note",
-    "potential",
-    "possible",
-    "minor",
-    "eventually",
-    "future",
-    "later",
-    "deferred",
-    "debt",
-    "pre existing",
-    "known",
-    "should",
-    "research",
-    "workaround",
-    "mitigated",
-    "carried",
-    "completed",
+/// An entry's opening, where a tag such as `[Phase 4]` says which phase it is about.
+const TAG_CHARS: usize = 24;
+/// More new entries than this at once are a list of notes.
+const MAX_UNWORDED: usize = 4;
+
+const STOPS_WORK: &[&str] = &[
+    "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "stuck", "failing", "down",
 ];
 const HARMLESS: &[&str] = &[
     "non blocking",
@@ -50,70 +28,153 @@ const HARMLESS: &[&str] = &[
     "does not block",
     "no longer",
 ];
+const HEDGES: &[&str] = &[
+    "may", "might", "could", "risk", "consider", "should", "research", "note", "later",
+];
+const NEEDS_PERSON: &[&str] = &["waiting", "awaiting", "human", "user", "manually"];
+
+/// What an entry says that it holds up.
+enum HeldUp {
+    Phase(PhaseId),
+    Release,
+}
 
 pub(in crate::rules) fn find(facts: &Facts) -> Vec<Finding> {
     let Some(state) = &facts.tree.state else {
         return Vec::new();
     };
-    let mut listed = 0;
-    let open: Vec<&Entry> = state
+    let is_new = |entry: &&Entry| age(facts, entry) == LineAge::AfterStep && !entry.looks_closed;
+    let is_notebook = state.blockers.iter().filter(is_new).count() > MAX_UNWORDED;
+    let entries = state
         .blockers
         .iter()
-        .filter(|entry| !is_resolved(&entry.text) && !facts.is_an_item(&entry.text))
-        .collect();
-    // Whatever a finished phase was finished in spite of did not block it.
-    let is_notebook = open.len() > NOTEBOOK_ENTRIES
-        || (state.calls_complete.is_some()
-            && facts
-                .tree
-                .current()
-                .is_some_and(|phase| phase.is_finished()));
-    let judge = |entry: &Entry| {
-        let is_live = !state.is_between_milestones()
-            && is_live(facts, entry, is_notebook)
-            && listed < MAX_LISTED;
-        listed += usize::from(is_live);
-        let finding = Finding::found(format!("blocker {}", entry.text), shorten(&entry.text, 120))
-            .evidence([entry.at.clone()]);
-        let finding = if is_live {
-            finding.rank(Priority::Blocking, RowState::BlockedInState)
-        } else {
-            finding
-                .rank(Priority::Deferred, RowState::Noted)
-                .folded(Fold::Concerns, &entry.text)
-        };
-        finding.action(format!(
-            "Deal with “{}”, or strike it out at {}.",
-            shorten(&entry.text, 50),
-            entry.at.place()
-        ))
-    };
-    open.into_iter().map(judge).collect()
+        .filter(|entry| !facts.is_an_item(&entry.text));
+    entries
+        .map(|entry| judge(facts, entry, is_notebook))
+        .collect()
 }
 
-/// `RESOLVED: …` and `… (fixed)`, but not "must be resolved".
-fn is_resolved(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let is_marked = |word: &&str| {
-        text.contains(&format!(" {}", word.to_uppercase()))
-            || ["(", "[", "— ", "- ", ": "]
+fn age(facts: &Facts, entry: &Entry) -> LineAge {
+    match workflow::newest_step(facts.tree, &facts.timeline) {
+        Some(_) => facts.timeline.age_of(&entry.at),
+        None => LineAge::AfterStep,
+    }
+}
+
+fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
+    let place = entry.at.place();
+    let headline = first_sentence(&entry.text);
+    let finding = Finding::found(format!("blocker {}", entry.text), headline)
+        .evidence([entry.at.clone()])
+        .action(format!(
+            "Deal with this, then strike it out at {place}: {}",
+            entry.text
+        ));
+
+    let words = Phrases::of(&entry.text);
+    if entry.looks_closed || words.has(HARMLESS) {
+        return finding.folded(Fold::Concerns, headline);
+    }
+    let blocks_now = match held_up(&entry.text) {
+        Some(what) if is_next(facts, &what) => true,
+        // It keeps a row of its own until then, unless it also stops the work at hand.
+        Some(what) if is_ahead(facts, &what) && !is_new_failure(facts, entry, &what) => {
+            return finding.rank(Priority::Deferred, RowState::BlocksLater);
+        }
+        _ => blocks_current_work(facts, entry, is_notebook),
+    };
+    if !blocks_now {
+        return finding.folded(Fold::Concerns, headline);
+    }
+    let turn = if words.has(NEEDS_PERSON) {
+        Turn::Person
+    } else {
+        Turn::Blocker
+    };
+    let path = entry.at.path.as_deref().unwrap_or_default();
+    finding
+        .rank(Priority::Blocking, RowState::BlockedInState)
+        .turn(turn)
+        .waiting_since(path)
+}
+
+/// "blocks Phase 6", "needed before Phase 6", "blocks the release", "[Phase 6]: blocked on the key".
+fn held_up(text: &str) -> Option<HeldUp> {
+    let lower = text.to_ascii_lowercase();
+    let words = Phrases::of(text);
+    let says_blocks = words.has(&["blocks", "blocking", "blocker", "blocked"]);
+    if let Some((start, _)) = lower
+        .match_indices("before ")
+        .find(|(start, _)| lower[*start..].starts_with("before phase"))
+        && !words.has(HEDGES)
+    {
+        return PhaseId::named_in(&text[start..])
+            .into_iter()
+            .next()
+            .map(HeldUp::Phase);
+    }
+    if !says_blocks {
+        return None;
+    }
+    let after_verb = &text[lower.find("block")?..];
+    if let Some(id) = PhaseId::named_in(after_verb).into_iter().next() {
+        return Some(HeldUp::Phase(id));
+    }
+    if Phrases::of(after_verb).has(&["release", "launch", "ship", "shipping", "milestone"]) {
+        return Some(HeldUp::Release);
+    }
+    tag(text).map(HeldUp::Phase)
+}
+
+fn tag(text: &str) -> Option<PhaseId> {
+    let opening: String = text.chars().take(TAG_CHARS).collect();
+    PhaseId::named_in(&opening).into_iter().next()
+}
+
+/// Once the owner has begun that phase, they have worked past it like any other entry.
+fn is_next(facts: &Facts, what: &HeldUp) -> bool {
+    match (what, &facts.workflow.step) {
+        (HeldUp::Release, Some(Step::CloseMilestone)) => true,
+        (HeldUp::Phase(id), Some(step)) if step.phase_id() == Some(id) => facts
+            .tree
+            .phase(id)
+            .is_none_or(|phase| phase.summaries.is_empty()),
+        _ => false,
+    }
+}
+
+fn is_ahead(facts: &Facts, what: &HeldUp) -> bool {
+    match what {
+        HeldUp::Phase(id) => facts.workflow.open_phase().is_some_and(|open| id > open),
+        HeldUp::Release => !matches!(facts.workflow.step, Some(Step::NewMilestone)),
+    }
+}
+
+/// "40 tests failing, blocks release", written since the last step.
+fn is_new_failure(facts: &Facts, entry: &Entry, what: &HeldUp) -> bool {
+    matches!(what, HeldUp::Release) && age(facts, entry) == LineAge::AfterStep
+}
+
+fn blocks_current_work(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool {
+    let tag = tag(&entry.text);
+    let is_about_other_phase = tag.is_some() && tag.as_ref() != facts.workflow.open_phase();
+    if is_about_other_phase || matches!(facts.workflow.step, Some(Step::NewMilestone)) {
+        return false;
+    }
+    let says_so = Phrases::of(first_sentence(&entry.text)).has(STOPS_WORK);
+    match age(facts, entry) {
+        LineAge::BeforeStep => false,
+        // An executor notes its concerns as it finishes. They block if it stopped for a person too.
+        LineAge::WithStep => {
+            let has_stopped = facts
+                .waits
                 .iter()
-                .any(|mark| lower.contains(&format!("{mark}{word}")))
-    };
-    let words = ["resolved", "fixed", "closed", "cleared"];
-    (Phrases::of(text).starts_with(&words) || words.iter().any(is_marked))
-        && !Phrases::of(text).has(&["not resolved", "not fixed", "not yet"])
-}
-
-fn is_live(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool {
-    let (tree, words) = (facts.tree, Phrases::of(&entry.text));
-    let opening: String = entry.text.chars().take(24).collect();
-    let tag = PhaseId::named_in(&opening).into_iter().next();
-    let is_current = |id: &PhaseId| Some(id) == tree.current_id().as_ref() && !tree.is_finished(id);
-    match tag {
-        _ if words.has(HARMLESS) => false,
-        Some(id) if !is_current(&id) => false,
-        _ if Phrases::of(&shorten(&entry.text, 100)).has(BLOCKS) => true,
-        _ => !is_notebook && entry.text.chars().count() <= NOTEBOOK_CHARS && !words.has(HEDGES),
+                .any(|wait| wait.standing == WaitStanding::Current);
+            says_so || (has_stopped && tag.is_some())
+        }
+        // Someone went to the file to write it down, which needs no particular word.
+        LineAge::AfterStep => {
+            says_so || !(is_notebook || tag.is_some() || Phrases::of(&entry.text).has(HEDGES))
+        }
     }
 }

@@ -1,0 +1,82 @@
+//! The commits that carry out a plan. Upstream scopes each to its plan: `feat(03-02): add the feed`.
+//!
+//! They show that a plan was started, here or in another worktree, and tell a missing SUMMARY from
+//! a plan that never ran.
+
+use crate::base::time::Time;
+use crate::git::{Commit, Repo};
+use crate::planning::Plan;
+use crate::planning::timeline::Timeline;
+use crate::project::Project;
+use std::path::PathBuf;
+
+const SEARCHED_COMMITS: usize = 1_000;
+/// Commits of these types write about a plan, and do none of its tasks.
+const PAPERWORK_TYPES: [&str; 2] = ["docs", "plan"];
+
+#[derive(Default)]
+pub(crate) struct PlanProgress {
+    /// Its tasks' commits on this branch, newest first. `None` when there is no git to ask.
+    pub commits: Option<Vec<Commit>>,
+    /// Another worktree that has work on it which this branch lacks.
+    pub worktree: Option<PathBuf>,
+}
+
+impl PlanProgress {
+    pub fn task_commits(&self) -> &[Commit] {
+        self.commits.as_deref().unwrap_or_default()
+    }
+}
+
+/// For a plan that has no SUMMARY here.
+pub(super) fn progress(project: &Project, timeline: &Timeline, plan: &Plan) -> PlanProgress {
+    let Some(repo) = &project.repo else {
+        return PlanProgress::default();
+    };
+    let mut commits = since_file(project, timeline, &plan.path);
+    if let Some(commits) = &mut commits {
+        commits.retain(|commit| does_task_of(commit, plan));
+    }
+    let worktree = repo.other_worktrees().into_iter().find(|root| {
+        let ahead = Repo::around(root).map(|other| other.commits_after(project.head(), SEARCHED_COMMITS));
+        matches!(ahead, Some(Ok(commits)) if commits.iter().any(|commit| does_task_of(commit, plan)))
+    });
+    PlanProgress { commits, worktree }
+}
+
+/// The commits made since a planning file was added, newest first. Earlier ones with the same
+/// scope are another milestone's.
+pub(super) fn since_file(
+    project: &Project,
+    timeline: &Timeline,
+    path: &str,
+) -> Option<Vec<Commit>> {
+    let base = timeline.commit_id(timeline.added(path));
+    let mut commits = project
+        .repo
+        .as_ref()?
+        .commits_after(base, SEARCHED_COMMITS)
+        .ok()?;
+    if base.is_none() {
+        let written = Time::modified(&project.root.join(path))?.whole_seconds();
+        commits.retain(|commit| commit.committed >= written);
+    }
+    Some(commits)
+}
+
+/// `feat(03-02): add the feed` as `feat` and `03-02`.
+pub(super) fn type_and_scope(subject: &str) -> Option<(&str, &str)> {
+    let (kind, rest) = subject.split_once('(')?;
+    let (scope, after) = rest.split_once(')')?;
+    let is_conventional = !kind.contains(' ') && after.trim_start_matches('!').starts_with(':');
+    if is_conventional {
+        Some((kind, scope.trim()))
+    } else {
+        None
+    }
+}
+
+fn does_task_of(commit: &Commit, plan: &Plan) -> bool {
+    type_and_scope(commit.subject())
+        .is_some_and(|(kind, scope)| !PAPERWORK_TYPES.contains(&kind) && plan.has_id(scope))
+}

@@ -1,0 +1,348 @@
+//! Chooses the workflow's next step.
+//!
+//! The newest workflow file shows which phase the owner is in. If that phase has a step left, it is
+//! next. Otherwise the next open phase has it, and after the last phase the milestone does.
+
+use super::moments::{self, newest_in, newest_summary};
+use super::stage::{self, Stage};
+use super::{Step, Workflow, plan_order};
+use crate::base::phrases::Phrases;
+use crate::formats::phase_id::PhaseId;
+use crate::planning::timeline::{LineAge, Moment, Timeline};
+use crate::planning::{Phase, State, Tree};
+use std::collections::BTreeSet;
+
+pub(super) fn run<'t>(tree: &'t Tree, timeline: &Timeline) -> Workflow<'t> {
+    let machine = Machine {
+        tree,
+        timeline,
+        closed_at: moments::closing(tree, timeline),
+    };
+    let latest = machine.latest_phase();
+    let has_left_latest = latest.is_some_and(|phase| machine.has_left(phase));
+    let step = match latest {
+        Some(phase) if !has_left_latest && machine.has_step_left(phase) => machine
+            .urgent_insertion(phase)
+            .or_else(|| machine.step_in(phase)),
+        _ => machine.step_after(latest),
+    };
+    Workflow {
+        latest,
+        has_left_latest,
+        step,
+    }
+}
+
+struct Machine<'t, 'o> {
+    tree: &'t Tree,
+    timeline: &'o Timeline,
+    /// When the last milestone was archived.
+    closed_at: Option<Moment>,
+}
+
+impl<'t> Machine<'t, '_> {
+    fn state(&self) -> Option<&'t State> {
+        self.tree.state.as_ref()
+    }
+
+    fn stated_phase(&self) -> Option<&'t PhaseId> {
+        self.state()?.phase_id.as_ref()
+    }
+
+    fn newest_in(&self, phase: &Phase) -> Option<Moment> {
+        newest_in(phase, self.timeline)
+    }
+
+    /// How old the roadmap's tick for this phase is; `None` if it has none.
+    fn tick_age(&self, id: Option<&PhaseId>) -> Option<LineAge> {
+        let tick = self.tree.roadmap.phase(id?)?.complete.as_ref()?;
+        Some(self.timeline.age_of(tick))
+    }
+
+    /// Whether a folder belongs to a milestone that is over.
+    fn is_history(&self, phase: &Phase) -> bool {
+        let newest = self.newest_in(phase);
+        let listed = phase.id.as_ref().and_then(|id| self.tree.roadmap.phase(id));
+        let is_listed_open =
+            listed.is_some_and(|listed| listed.complete.is_none() && !listed.shipped);
+        if newest.is_some() && newest < self.closed_at {
+            // The roadmap may carry an unstarted phase over into the next milestone.
+            return !(is_listed_open && phase.summaries.is_empty() && self.tree.has_requirements);
+        }
+        // Work after the closing is the new milestone's, even if the roadmap does not list it yet.
+        let is_after_closing = self.closed_at.is_some() && newest > self.closed_at;
+        let is_stated = phase.id.is_some() && phase.id.as_ref() == self.stated_phase();
+        self.tree.is_shipped(phase) && !is_after_closing && !(is_stated && listed.is_none())
+    }
+
+    fn current_folders(&self) -> impl Iterator<Item = &'t Phase> {
+        self.tree
+            .phases
+            .iter()
+            .filter(|phase| !self.is_history(phase))
+    }
+
+    /// The phase that has the newest workflow file.
+    fn latest_phase(&self) -> Option<&'t Phase> {
+        let newest = self
+            .current_folders()
+            .filter_map(|phase| self.newest_in(phase))
+            .max()?;
+        let tied: Vec<&Phase> = self
+            .current_folders()
+            .filter(|phase| self.newest_in(phase) == Some(newest))
+            .collect();
+        // Among several there is no order, so the files decide: STATE.md's phase if work is left
+        // in it, or else the furthest one that has run.
+        let stated = self
+            .tree
+            .current()
+            .filter(|stated| tied.iter().any(|phase| phase.path == stated.path));
+        if let Some(stated) = stated
+            && self.tick_age(stated.id.as_ref()).is_none()
+            && matches!(
+                stage::of(stated, self.timeline),
+                Stage::Unplanned | Stage::Executing
+            )
+        {
+            return Some(stated);
+        }
+        let furthest_run = tied.iter().rfind(|phase| !phase.summaries.is_empty());
+        furthest_run.copied().or(stated).or(tied.first().copied())
+    }
+
+    /// Whether the owner has gone on to a later phase, or ticked this one off, since its newest file.
+    fn has_left(&self, phase: &Phase) -> bool {
+        let stage = stage::of(phase, self.timeline);
+        let stated_is_ahead = phase.id.is_some() && self.stated_phase() > phase.id.as_ref();
+        let phase_line = self.state().and_then(|state| state.phase_line.as_ref());
+        let state_moved_since =
+            phase_line.is_some_and(|line| self.timeline.age_of(line) > LineAge::BeforeStep);
+        // Plans that have not run at all were written to be run, wherever STATE.md points.
+        let has_begun = !phase.summaries.is_empty();
+        if stated_is_ahead && state_moved_since && has_begun {
+            return true;
+        }
+        let tick = self.tick_age(phase.id.as_ref());
+        match stage {
+            Stage::Unplanned => tick.is_some(),
+            Stage::Executing => tick == Some(LineAge::AfterStep),
+            Stage::Verified => false,
+            // Upstream may tick a phase when its last plan has run, before it is verified.
+            Stage::Unverified => self.is_later_phase_begun(phase),
+            Stage::Gaps(_) => tick == Some(LineAge::AfterStep) || self.is_later_phase_begun(phase),
+            Stage::AwaitsPerson(_) => {
+                tick > Some(LineAge::BeforeStep) || self.is_later_phase_begun(phase)
+            }
+        }
+    }
+
+    /// In the same commit as this phase's newest file, since none is newer.
+    fn is_later_phase_begun(&self, phase: &Phase) -> bool {
+        let is_ticked = self.tick_age(phase.id.as_ref()).is_some();
+        let newest = self.newest_in(phase);
+        is_ticked
+            && self
+                .current_folders()
+                .any(|other| other.id > phase.id && self.newest_in(other) >= newest)
+    }
+
+    fn has_step_left(&self, phase: &Phase) -> bool {
+        match stage::of(phase, self.timeline) {
+            Stage::Verified => self.is_uat_expected(phase),
+            Stage::Unverified => self.is_verification_expected(phase),
+            _ => true,
+        }
+    }
+
+    /// The phases that ran before this one, the nearest first.
+    fn earlier_phases(&self, phase: &'t Phase) -> impl Iterator<Item = &'t Phase> {
+        let earlier = self
+            .tree
+            .phases
+            .iter()
+            .rev()
+            .filter(|other| other.id < phase.id);
+        earlier.filter(|other| !other.summaries.is_empty())
+    }
+
+    /// Verifying is a step unless this project does without: by its settings, or as the phase before shows.
+    fn is_verification_expected(&self, phase: &Phase) -> bool {
+        if self.state().is_some_and(awaits_verification) && self.stated_phase() == phase.id.as_ref()
+        {
+            return true;
+        }
+        if !self.tree.config.verifier {
+            return false;
+        }
+        match self.earlier_phases(phase).next() {
+            Some(previous) => !previous.reviews.is_empty(),
+            None => self.tick_age(phase.id.as_ref()).is_none(),
+        }
+    }
+
+    /// A UAT after a passed verification is optional, so it is a step only for those who always do one.
+    fn is_uat_expected(&self, phase: &Phase) -> bool {
+        const HABIT: usize = 2;
+        let has_both = |phase: &&Phase| phase.uat().is_some() && phase.is_verified();
+        phase.uat().is_none()
+            && self
+                .earlier_phases(phase)
+                .take(HABIT)
+                .filter(has_both)
+                .count()
+                == HABIT
+    }
+
+    fn step_in(&self, phase: &'t Phase) -> Option<Step<'t>> {
+        Some(match stage::of(phase, self.timeline) {
+            Stage::Unplanned => Step::Plan(phase.id.clone()?),
+            Stage::Executing => Step::Execute(phase, plan_order::runnable(phase, &self.tree.jobs)?),
+            Stage::Unverified | Stage::Verified => Step::Verify(phase),
+            Stage::Gaps(review) => Step::PlanGaps(phase, review),
+            Stage::AwaitsPerson(review) => Step::FinishReview(phase, review),
+        })
+    }
+
+    /// A phase such as 1.1 is inserted because it cannot wait, so it goes before phase 2 unless
+    /// the owner has worked on since.
+    fn urgent_insertion(&self, latest: &Phase) -> Option<Step<'t>> {
+        let is_urgent = |id: &&PhaseId| {
+            let Some(folder) = self.tree.phase(id) else {
+                return false;
+            };
+            let made = folder
+                .files
+                .iter()
+                .map(|path| self.timeline.added(path))
+                .max();
+            let is_newer = made.unwrap_or(Moment::UNCOMMITTED)
+                >= self.newest_in(latest).unwrap_or(Moment::UNCOMMITTED);
+            is_inserted(id)
+                && Some(*id) < latest.id.as_ref()
+                && self.newest_in(folder).is_none()
+                && is_newer
+        };
+        self.open_phases()
+            .iter()
+            .find(is_urgent)
+            .cloned()
+            .map(Step::Plan)
+    }
+
+    /// The phases with planning or executing left, in order.
+    fn open_phases(&self) -> BTreeSet<PhaseId> {
+        let roadmap = &self.tree.roadmap;
+
+        let mut ids: BTreeSet<PhaseId> = roadmap
+            .phases
+            .iter()
+            .filter(|listed| listed.complete.is_none() && !listed.deferred && !listed.shipped)
+            .map(|listed| listed.id.clone())
+            .collect();
+
+        // A phase that the roadmap does not list counts on the word of its plans, or of STATE.md.
+        let planned = self
+            .current_folders()
+            .filter(|phase| roadmap.phases.is_empty() || !phase.plans.is_empty());
+        let mut unlisted: Vec<&PhaseId> = planned.filter_map(|phase| phase.id.as_ref()).collect();
+        if self
+            .state()
+            .is_some_and(|state| state.calls_complete.is_none() && !state.is_between_milestones())
+        {
+            unlisted.extend(
+                self.stated_phase()
+                    .filter(|_| roadmap.phases.is_empty() && self.closed_at.is_none()),
+            );
+        }
+        ids.extend(
+            unlisted
+                .into_iter()
+                .filter(|id| roadmap.phase(id).is_none() && !id.is_backlog())
+                .cloned(),
+        );
+
+        ids.retain(|id| match self.tree.phase(id) {
+            Some(phase) if self.is_history(phase) => false,
+            Some(phase) => matches!(
+                stage::of(phase, self.timeline),
+                Stage::Unplanned | Stage::Executing
+            ),
+            None => true,
+        });
+        ids
+    }
+
+    /// Whether a later phase has run since this one was last touched.
+    fn is_passed_over(&self, id: &PhaseId) -> bool {
+        let newest = self.tree.phase(id).and_then(|phase| self.newest_in(phase));
+        self.current_folders()
+            .filter(|other| other.id.as_ref() > Some(id))
+            .filter_map(|other| newest_summary(other, self.timeline))
+            .any(|ran| Some(ran) >= newest)
+    }
+
+    /// The first step of the phase that follows `latest`, or the milestone's.
+    fn step_after(&self, latest: Option<&'t Phase>) -> Option<Step<'t>> {
+        let latest_id = latest.and_then(|phase| phase.id.as_ref());
+        let mut open = self.open_phases();
+        open.retain(|id| Some(id) != latest_id);
+
+        let is_ahead = |id: &&PhaseId| Some(*id) > latest_id && !self.is_passed_over(id);
+        // STATE.md may have been pointed past some phases on purpose. Those passed over come last.
+        let stated = open
+            .iter()
+            .filter(is_ahead)
+            .find(|id| Some(*id) == self.stated_phase());
+        let inserted = open.iter().find(is_ahead).filter(|id| is_inserted(id));
+        let Some(id) = inserted
+            .or(stated)
+            .or(open.iter().find(is_ahead))
+            .or(open.first())
+        else {
+            return self.milestone_step(latest);
+        };
+        match self.tree.phase(id) {
+            Some(phase) => self.step_in(phase),
+            None => Some(Step::Plan(id.clone())),
+        }
+    }
+
+    /// No phase is open.
+    fn milestone_step(&self, latest: Option<&Phase>) -> Option<Step<'t>> {
+        let worked_at = latest.and_then(|phase| self.newest_in(phase));
+        let is_archived = self.closed_at.is_some() && self.closed_at >= worked_at;
+        let roadmap = &self.tree.roadmap;
+        let has_unshipped = roadmap
+            .phases
+            .iter()
+            .any(|listed| !listed.shipped && listed.complete.is_some());
+        // Requirements written since the closing belong to a milestone that is not closed.
+        let opened_at = moments::opening(self.tree, self.timeline);
+        let is_reopened = opened_at > self.closed_at && has_unshipped;
+        let is_defining = opened_at > worked_at.max(self.closed_at) && !has_unshipped;
+
+        if self.state().is_some_and(State::is_between_milestones)
+            || is_defining
+            || (is_archived && !is_reopened)
+        {
+            Some(Step::NewMilestone)
+        } else if has_unshipped || (latest.is_some() && !roadmap.phases.is_empty()) {
+            Some(Step::CloseMilestone)
+        } else if roadmap.has_shipped_milestones {
+            Some(Step::NewMilestone)
+        } else {
+            // With no roadmap, nothing says that the last phase was the last.
+            None
+        }
+    }
+}
+
+/// Upstream's own status once a phase's plans have run.
+fn awaits_verification(state: &State) -> bool {
+    Phrases::of(state.status.as_deref().unwrap_or_default()).has(&["for verification", "verifying"])
+}
+
+fn is_inserted(id: &PhaseId) -> bool {
+    id.to_string().contains('.')
+}

@@ -1,0 +1,102 @@
+//! How far one phase has come, by its own files and their order.
+
+use super::moments::newest_summary;
+use crate::planning::timeline::{Moment, Timeline};
+use crate::planning::{Phase, Review, ReviewOutcome};
+
+#[derive(Clone, Copy)]
+pub(super) enum Stage<'t> {
+    Unplanned,
+    /// A plan has no SUMMARY, or a halted one.
+    Executing,
+    /// Every plan has run, and no review has seen all of that work.
+    Unverified,
+    Gaps(&'t Review),
+    AwaitsPerson(&'t Review),
+    Verified,
+}
+
+pub(super) fn of<'t>(phase: &'t Phase, timeline: &Timeline) -> Stage<'t> {
+    if phase.plans.is_empty() && phase.summaries.is_empty() {
+        return if phase.is_verified() {
+            Stage::Verified
+        } else {
+            Stage::Unplanned
+        };
+    }
+    if has_plans_to_run(phase, timeline) {
+        return Stage::Executing;
+    }
+    // A UAT comes first, as the person's own word.
+    let reviews: Vec<&Review> = [phase.uat(), phase.verification()]
+        .into_iter()
+        .flatten()
+        .filter(|review| !is_superseded(review, phase, timeline))
+        .filter(|review| !was_reworked_after(review, phase, timeline))
+        .collect();
+    if let Some(review) = reviews
+        .iter()
+        .find(|review| review.outcome == ReviewOutcome::Gaps)
+    {
+        return Stage::Gaps(review);
+    }
+    if let Some(review) = reviews
+        .iter()
+        .find(|review| review.outcome != ReviewOutcome::Passed)
+    {
+        return Stage::AwaitsPerson(review);
+    }
+    if reviews.is_empty() {
+        Stage::Unverified
+    } else {
+        Stage::Verified
+    }
+}
+
+/// A plan that a passed review came after is not waiting to run, whatever became of it.
+fn has_plans_to_run(phase: &Phase, timeline: &Timeline) -> bool {
+    let passed = phase
+        .reviews
+        .iter()
+        .filter(|review| review.outcome == ReviewOutcome::Passed);
+    let passed_at = passed.map(|review| timeline.added(path_of(review))).max();
+    phase
+        .unexecuted()
+        .any(|plan| plan.summary.is_some() || Some(timeline.added(&plan.path)) > passed_at)
+}
+
+fn path_of(review: &Review) -> &str {
+    review.at.path.as_deref().unwrap_or_default()
+}
+
+fn written(review: &Review, timeline: &Timeline) -> Moment {
+    timeline.changed(path_of(review))
+}
+
+/// Whether the phase's other review has since answered what this one leaves open.
+pub(crate) fn is_superseded(review: &Review, phase: &Phase, timeline: &Timeline) -> bool {
+    let other = if review.is_uat {
+        phase.verification()
+    } else {
+        phase.uat()
+    };
+    let Some(other) = other else {
+        return false;
+    };
+    match review.outcome {
+        ReviewOutcome::Passed => false,
+        // A UAT is how a person does the checks that a verification asks for.
+        ReviewOutcome::NeedsPerson if !review.is_uat => true,
+        ReviewOutcome::Gaps => {
+            other.outcome == ReviewOutcome::Passed
+                && written(other, timeline) > written(review, timeline)
+        }
+        // A verification that passed with no person does not finish a person's tests.
+        ReviewOutcome::NeedsPerson | ReviewOutcome::Unfinished => false,
+    }
+}
+
+/// Whether a plan has run since the review was written, so that the review is out of date.
+pub(crate) fn was_reworked_after(review: &Review, phase: &Phase, timeline: &Timeline) -> bool {
+    !phase.plans.is_empty() && newest_summary(phase, timeline) > Some(written(review, timeline))
+}

@@ -1,0 +1,90 @@
+//! VERIFICATION and UAT files that have not passed, and what each says to check.
+//!
+//! The one that the workflow is stopped at stands for the next step. One that the owner has worked
+//! past is kept for later.
+
+use crate::base::text::first_that_fit;
+use crate::facts::Facts;
+use crate::planning::workflow::{self, Step};
+use crate::planning::{Phase, Review, ReviewOutcome};
+use crate::rules::finding::file_label;
+use crate::rules::{Finding, Fold, Priority, RowState, Turn};
+
+/// How much of a row the list of checks may take.
+const CHECKS_CHARS: usize = 160;
+
+pub(in crate::rules) fn find(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for phase in facts.tree.phases.iter().chain(&facts.tree.quick) {
+        findings.extend(
+            phase
+                .reviews
+                .iter()
+                .filter_map(|review| judge(facts, phase, review)),
+        );
+    }
+    findings
+}
+
+fn judge(facts: &Facts, phase: &Phase, review: &Review) -> Option<Finding> {
+    if review.outcome == ReviewOutcome::Passed
+        || workflow::is_superseded(review, phase, &facts.timeline)
+    {
+        return None;
+    }
+    let path = review.at.path.as_deref()?;
+    let finding = Finding::found(format!("review {path}"), describe(phase, review, path))
+        .evidence([review.at.clone()])
+        .action(action(facts, phase, review, path))
+        .waiting_since(path);
+
+    let stopped_at = facts.workflow.step.as_ref().and_then(Step::review);
+    if stopped_at.is_some_and(|current| current.at.path == review.at.path) {
+        return Some(match review.outcome {
+            ReviewOutcome::Gaps => finding
+                .rank(Priority::Blocking, RowState::GapsFound)
+                .turn(Turn::Workflow),
+            _ => finding
+                .rank(Priority::Blocking, RowState::WaitsForPerson)
+                .turn(Turn::Review),
+        });
+    }
+    // While its gaps are being closed, the plans that close them are the row.
+    let is_being_reworked = facts.workflow.is_in(phase)
+        && review.outcome == ReviewOutcome::Gaps
+        && (phase.unexecuted().next().is_some()
+            || workflow::was_reworked_after(review, phase, &facts.timeline));
+    if facts.is_live(phase, path) && !is_being_reworked {
+        return Some(finding.rank(Priority::Deferred, RowState::StillOpen));
+    }
+    Some(finding.folded(Fold::Reviews, &phase.label()))
+}
+
+fn describe(phase: &Phase, review: &Review, path: &str) -> String {
+    let kind = if review.is_uat { "UAT" } else { "verification" };
+    let outcome = match review.outcome {
+        ReviewOutcome::Gaps => "found gaps",
+        ReviewOutcome::NeedsPerson if !review.is_uat => "needs a person",
+        _ => "is unfinished",
+    };
+    let text = format!("{} {kind} {outcome} ({})", phase.label(), file_label(path));
+    match first_that_fit(&review.to_check, CHECKS_CHARS) {
+        Some(checks) => format!("{text}: {checks}"),
+        None => text,
+    }
+}
+
+fn action(facts: &Facts, phase: &Phase, review: &Review, path: &str) -> String {
+    let label = phase.label().to_lowercase();
+    match (review.outcome, &phase.id) {
+        (ReviewOutcome::Gaps, Some(id)) => {
+            let command = facts.command(&format!("plan-phase {id} --gaps"));
+            format!("Plan {label} again, for the gaps in {path} (`{command}`).")
+        }
+        (_, Some(id)) => {
+            let command = facts.command(&format!("verify-work {id}"));
+            format!("For you: verify {label} by the checks in {path} (`{command}`).")
+        }
+        (_, None) => format!("Work through {path}."),
+    }
+}
