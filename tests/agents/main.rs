@@ -11,6 +11,7 @@ mod support;
 mod automatic;
 mod claude;
 mod dialects;
+mod http;
 mod mock;
 mod others;
 mod rig;

@@ -1,11 +1,14 @@
 //! A model API on loopback that plays a script, and keeps what it was asked.
 
 use crate::dialects;
+use crate::http::{self, HttpReply, HttpRequest};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
+use std::io;
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
-use tiny_http::{Header, Response, Server};
 
 const BRIEF: &str = r#"{
   "work_in_progress": "Porting the lexer.",
@@ -68,19 +71,19 @@ struct State {
 pub struct Mock {
     pub url: String,
     state: Arc<Mutex<State>>,
-    server: Arc<Server>,
 }
 
 impl Mock {
+    /// It listens until the tests end, so an agent that outlives its test cannot reach another
+    /// test's mock on the same port.
     pub fn start() -> Self {
-        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let state = Arc::default();
         let mock = Self {
-            url: format!("http://{}", server.server_addr()),
+            url: format!("http://{}", listener.local_addr().unwrap()),
             state: Arc::clone(&state),
-            server: Arc::clone(&server),
         };
-        std::thread::spawn(move || serve(&server, &state));
+        thread::spawn(move || serve(&listener, &state));
         mock
     }
 
@@ -123,12 +126,6 @@ impl Mock {
     }
 }
 
-impl Drop for Mock {
-    fn drop(&mut self) {
-        self.server.unblock();
-    }
-}
-
 /// Polls until the condition holds, and gives up after a minute.
 pub fn becomes_true(condition: impl Fn() -> bool) -> bool {
     let mut waited = Duration::ZERO;
@@ -136,35 +133,37 @@ pub fn becomes_true(condition: impl Fn() -> bool) -> bool {
         if condition() {
             return true;
         }
-        std::thread::sleep(POLL_INTERVAL);
+        thread::sleep(POLL_INTERVAL);
         waited += POLL_INTERVAL;
     }
     false
 }
 
-/// An agent may hang up at any moment, so a failure to read or to respond does not fail the test.
-fn serve(server: &Server, state: &Mutex<State>) {
-    for (number, mut request) in server.incoming_requests().enumerate() {
-        let mut body = String::new();
-        let _ = request.as_reader().read_to_string(&mut body);
-        let answer = state.lock().unwrap().answer(request.url(), body, number);
-        let response = match answer {
-            Ok(events) => Response::from_string(events),
-            Err(error) => Response::from_string(error).with_status_code(404),
-        };
-        let kind = Header::from_bytes("Content-Type", "text/event-stream").unwrap();
-        let _ = request.respond(response.with_header(kind));
+/// Each connection has a thread, because an agent may open one ahead of time and leave it silent.
+fn serve(listener: &TcpListener, state: &Arc<Mutex<State>>) {
+    for (number, stream) in listener.incoming().flatten().enumerate() {
+        let state = Arc::clone(state);
+        thread::spawn(move || {
+            // An agent may hang up at any moment, which does not fail the test.
+            let _ = converse(&stream, &state, number);
+        });
     }
 }
 
+fn converse(stream: &TcpStream, state: &Mutex<State>, number: usize) -> io::Result<()> {
+    let request = http::read(stream)?;
+    let reply = state.lock().unwrap().answer(request, number);
+    http::write(stream, &reply)
+}
+
 impl State {
-    /// The stream of events, or the body of a "not found".
-    fn answer(&mut self, url: &str, body: String, number: usize) -> Result<String, String> {
+    fn answer(&mut self, request: HttpRequest, number: usize) -> HttpReply {
+        let HttpRequest { target, body } = request;
         let (reply, text) = if body.contains(START_OF_THE_BRIEFS_PROMPT) {
             self.briefs.push(body);
             if self.fails_briefs {
                 let error = json!({"type": "not_found_error", "message": "no such model"});
-                return Err(json!({"type": "error", "error": error}).to_string());
+                return HttpReply::NotFound(json!({"type": "error", "error": error}).to_string());
             }
             (ends(100), BRIEF)
         } else if offers_tools(&body) {
@@ -175,7 +174,10 @@ impl State {
         } else {
             (ends(100), "A title")
         };
-        dialects::stream(url, &reply, text, number).ok_or_else(String::new)
+        match dialects::stream(&target, &reply, text, number) {
+            Some(events) => HttpReply::Events(events),
+            None => HttpReply::NotFound(String::new()),
+        }
     }
 }
 
