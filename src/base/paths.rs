@@ -34,7 +34,7 @@ pub(crate) fn percent_encoded(path: &str) -> String {
     utf8_percent_encode(path, ESCAPED).to_string()
 }
 
-/// The real location of a path that may not exist yet.
+/// The path with its symbolic links followed, as far as it exists. The rest is kept as given.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     if let Ok(real) = dunce::canonicalize(path) {
         return real;
@@ -45,7 +45,8 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
     }
 }
 
-/// A repository can bring links with it, which must not steer a write elsewhere.
+/// Fails if `path` leads out of `root`. A cloned repository can hold symbolic links, and a write
+/// must not follow them elsewhere.
 pub(crate) fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
     if resolve(path).starts_with(resolve(root)) {
         return Ok(());
@@ -56,7 +57,7 @@ pub(crate) fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
         .hint("replace the link with a real file or folder"))
 }
 
-/// Whether `file_or_folder` is `path`, or holds it.
+/// Whether `file_or_folder` is `path`, or holds it. `.` holds every path.
 pub(crate) fn covers(file_or_folder: &str, path: &str) -> bool {
     let folder = file_or_folder.trim_end_matches('/');
     let is_inside = |rest: &str| rest.is_empty() || rest.starts_with('/');
@@ -70,6 +71,9 @@ pub(crate) fn covers_any<T>(
     path_of: impl Fn(&T) -> &str,
 ) -> bool {
     let start = file_or_folder.trim_end_matches('/');
+    if start == "." {
+        return !sorted.is_empty();
+    }
     let first = sorted.partition_point(|entry| path_of(entry) < start);
     sorted[first..]
         .iter()
@@ -94,5 +98,12 @@ mod tests {
         let sorted = ["a.rs", "src-old/a.rs", "src/b.rs"];
         assert!(covers_any("src", &sorted, |path| path));
         assert!(!covers_any("sr", &sorted, |path| path));
+    }
+
+    #[test]
+    fn the_top_folder_covers_any_entry() {
+        assert!(covers_any(".", &["a.rs"], |path| path));
+        assert!(covers_any("./", &["src/b.rs"], |path| path));
+        assert!(!covers_any::<&str>(".", &[], |path| path));
     }
 }
