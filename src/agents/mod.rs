@@ -2,7 +2,7 @@
 //! which one it is dealing with.
 //!
 //! To add an agent, describe it as an [`Agent`] in a new module and put it in [`ALL`].
-//! `cursor.rs` is a short example, and `gemini.rs` one with hooks and a transcript.
+//! `opencode.rs` is a short example, and `gemini.rs` one with hooks and a transcript.
 
 mod claude;
 mod codex;

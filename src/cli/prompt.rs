@@ -6,9 +6,10 @@ use dialoguer::console::Term;
 use dialoguer::{Confirm, Input, MultiSelect};
 use std::io::{self, IsTerminal};
 
+/// What shells report after Ctrl-C: 128 plus the number of SIGINT.
 const EXIT_INTERRUPTED: i32 = 130;
 
-/// Both streams must be a terminal: with only stdin redirected, a prompt would block.
+/// Whether a person can answer: questions go to stderr, and answers come from stdin.
 pub(super) fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
@@ -72,7 +73,7 @@ pub(super) fn pick(question: &str, choices: Vec<String>) -> Result<Vec<usize>> {
 
 /// A prompt hides the cursor, which must come back however the prompt ends.
 fn ask<T>(prompt: impl FnOnce() -> dialoguer::Result<T>) -> Result<T> {
-    // Fails only if the handler is there already.
+    // This fails from the second question on, when the handler is already set.
     let _ = ctrlc::set_handler(|| {
         let _ = Term::stderr().show_cursor();
         std::process::exit(EXIT_INTERRUPTED);

@@ -12,6 +12,7 @@ pub(super) struct Sides {
     pub theirs: String,
 }
 
+/// Where a line stands. `Base` is the common ancestor, which git shows after `|||||||`.
 #[derive(PartialEq, Clone, Copy)]
 enum Region {
     Common,
@@ -54,7 +55,7 @@ pub(super) fn sides(source: &str) -> Result<Option<Sides>> {
     Ok(Some(sides))
 }
 
-/// The side that paused later, with all that only the other has.
+/// Starts from the side that paused later, and adds what only the other side has.
 pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
     let (mut later, earlier) = if theirs.handoff.paused_at > ours.handoff.paused_at {
         (theirs, ours)
@@ -62,11 +63,11 @@ pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
         (ours, theirs)
     };
     later.warnings.push(Warning::ConflictMarkers);
-    take_in(&mut later.handoff, earlier.handoff);
+    merge_into(&mut later.handoff, earlier.handoff);
     later
 }
 
-fn take_in(united: &mut Handoff, other: Handoff) {
+fn merge_into(united: &mut Handoff, other: Handoff) {
     for item in other.in_flight {
         match united
             .in_flight
@@ -91,12 +92,12 @@ fn take_in(united: &mut Handoff, other: Handoff) {
     body::merge(&mut united.body, &other.body);
 }
 
-/// Two branches can give one id to two texts by chance. Each text then explains the id by itself,
-/// which an edited text does not.
+/// An id is a short hash of an item's first text, so two branches can give one id to two different
+/// items. Then both texts hash to the id, whereas the text of an edited item does not.
 fn is_same_item(a: &Item, b: &Item) -> bool {
-    let explains_its_id = |item: &Item| ids::id_of_length(&item.text, item.id.len()) == item.id;
-    let is_chance = || a.text != b.text && explains_its_id(a) && explains_its_id(b);
-    a.id == b.id && !is_chance()
+    let hashes_to_its_id = |item: &Item| ids::id_of_length(&item.text, item.id.len()) == item.id;
+    let is_collision = || a.text != b.text && hashes_to_its_id(a) && hashes_to_its_id(b);
+    a.id == b.id && !is_collision()
 }
 
 fn add_missing<T: PartialEq>(list: &mut Vec<T>, others: Vec<T>) {

@@ -26,7 +26,7 @@ struct CommittedFolder {
 /// The object id of each name in a folder.
 type Listing = HashMap<Vec<u8>, String>;
 
-/// A question about something that does not exist fails, as it does in git. Ids are full ones.
+/// Asking about something that does not exist is an error, as in git. Ids are never abbreviated.
 trait Backend: Send {
     fn is_shallow(&self) -> Result<bool>;
 
@@ -52,7 +52,7 @@ trait Backend: Send {
 pub(super) struct HistoryCache {
     backend: OnceCell<Box<dyn Backend>>,
     head: OnceCell<Head>,
-    /// Keeps a thousand lost files in one folder from costing a thousand listings.
+    /// Each folder is listed once, however many of its files are asked for.
     listings: RefCell<HashMap<CommittedFolder, Listing>>,
 }
 
@@ -101,7 +101,7 @@ impl Repo {
         head == id || self.backend().descends_from(head, id).unwrap_or(false)
     }
 
-    /// HEAD's commits that `base` does not have, newest first.
+    /// HEAD's commits that `base` does not have, newest first. With no `base`, all of them.
     pub fn commits_after(&self, base: Option<&str>, limit: usize) -> Result<Vec<Commit>> {
         match self.head_unless_it_is(base) {
             Some(head) => self.backend().commits(head, base, limit),
@@ -109,7 +109,8 @@ impl Repo {
         }
     }
 
-    /// HEAD's commit, or `None` where it is plain without asking git that none came after `base`.
+    /// HEAD's commit. `None` if that is `base` or there is none: then no commit came after `base`,
+    /// and git need not be asked.
     pub(super) fn head_unless_it_is(&self, base: Option<&str>) -> Option<&str> {
         let head = self.head().commit.as_deref();
         if head == base { None } else { head }
