@@ -47,7 +47,7 @@ impl Display for Warning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::SettingIgnored(error) => {
-                let fix = error.hint.as_deref().unwrap_or("mend the file");
+                let fix = error.hint.as_deref().unwrap_or("fix the file");
                 write!(out, "{error}; ignored ({fix})")
             }
             Self::NotChecked(error) => write!(out, "{error}; it was not checked"),

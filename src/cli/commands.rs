@@ -107,7 +107,7 @@ pub(super) enum Command {
     /// Take back what install did
     #[command(after_help = "Example:\n  gsd uninstall claude")]
     Uninstall(install::TargetArgs),
-    /// Say what is installed, what is broken and how to mend it
+    /// Say what is installed, what is broken and how to fix it
     #[command(after_help = "Example:\n  gsd doctor")]
     Doctor(install::DoctorArgs),
     /// Answer an agent's hook, given its JSON on standard input

@@ -49,6 +49,9 @@ pub(crate) struct Handoff {
     /// The phase that was under way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,
+    /// The workstream that was followed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workstream: Option<String>,
     #[serde(default)]
     pub in_flight: Vec<Item>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

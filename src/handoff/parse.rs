@@ -98,6 +98,7 @@ impl KeyReader {
             "session_note" => handoff.session_note = field.text()?,
             "checkout" => handoff.checkout = field.text()?,
             "phase" => handoff.phase = field.text()?,
+            "workstream" => handoff.workstream = field.text()?,
             "imported" => handoff.imported = field.texts()?,
             "git" => handoff.git = Some(read_git_mark(&field.node)?),
             "dismissed" => handoff.dismissed = entries.iter().map(read_dismissal).collect(),

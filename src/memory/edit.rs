@@ -118,6 +118,7 @@ impl<'p> Edit<'p> {
         handoff.paused_at = Some(self.project.now.whole_seconds());
         handoff.checkout = self.checkout.clone();
         handoff.phase = phase;
+        handoff.workstream = self.project.tree().workstream.clone();
         let extra = handoff
             .git
             .take()

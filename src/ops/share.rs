@@ -19,6 +19,9 @@ pub(crate) fn commit(project: &Project) -> Result<Sharing> {
     if repo.ignores(&file) {
         return not_committed(format!("git ignores {file}"));
     }
+    if !project.tree().config.commit_docs {
+        return not_committed("config.json sets `commit_docs` to false".into());
+    }
     let history = project.relative(&project.history_dir());
     let mut paths = vec![file.as_str()];
     if !repo.ignores(&format!("{history}/")) {
@@ -29,7 +32,7 @@ pub(crate) fn commit(project: &Project) -> Result<Sharing> {
         Err(cause) => Err(Error::git(format!(
             "the handoff was written but not committed: {cause}"
         ))
-        .hint(format!("mend that, then commit {file}"))),
+        .hint(format!("fix that, then commit {file}"))),
     }
 }
 
@@ -38,6 +41,7 @@ pub(crate) fn is_customary(project: &Project) -> bool {
     let Some(repo) = &project.repo else {
         return false;
     };
-    !repo.ignores(&project.handoff_path())
+    project.tree().config.commit_docs
+        && !repo.ignores(&project.handoff_path())
         && repo.tracks_anything_in(&project.relative(&project.planning)) == Ok(true)
 }

@@ -7,11 +7,12 @@ pub(crate) mod settings;
 
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
-use crate::base::files::TEMP_PREFIX;
+use crate::base::files::{self, TEMP_PREFIX};
 use crate::base::time::Time;
 use crate::base::warning::Warning;
 use crate::base::{ids, paths};
 use crate::git::{DirtyFile, Repo};
+use crate::handoff;
 use crate::planning::{Selection, Tree};
 use settings::Settings;
 use std::cell::OnceCell;
@@ -138,10 +139,11 @@ impl Project {
 
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| {
+            let paused = self.paused_workstream();
             let selection = Selection {
                 project: self.environment().text("GSD_PROJECT"),
                 workstream: self.location.workstream.as_deref(),
-                paused: None,
+                paused: paused.as_deref(),
                 environment: self.environment(),
             };
             Tree::read(
@@ -151,6 +153,15 @@ impl Project {
                 &self.settings().check,
             )
         })
+    }
+
+    /// Upstream's choice of a workstream ends with its session, so the pause's stands in for it.
+    fn paused_workstream(&self) -> Option<String> {
+        if !self.planning.join("workstreams").is_dir() {
+            return None;
+        }
+        let text = files::read_text(&self.handoff_file()).ok()??;
+        handoff::parse(&text.content).ok()?.handoff.workstream
     }
 
     pub fn branch(&self) -> Option<&str> {
@@ -172,7 +183,13 @@ impl Project {
     /// The user's uncommitted files, sorted by path; `None` when there is no git or it could not tell.
     pub fn dirty(&self) -> Option<Vec<&DirtyFile>> {
         let files = self.repo.as_ref()?.status().ok()?;
-        Some(files.iter().filter(|file| !self.owns(&file.path)).collect())
+        let is_work = |file: &&DirtyFile| !self.owns(&file.path) && !self.stays_local(&file.path);
+        Some(files.iter().filter(is_work).collect())
+    }
+
+    /// With upstream's `commit_docs: false`, planning files are not meant to be committed.
+    fn stays_local(&self, path: &str) -> bool {
+        path.starts_with(&self.planning_prefix) && !self.tree().config.commit_docs
     }
 
     /// Changes with HEAD or any uncommitted file; `None` when git cannot tell.

@@ -4,7 +4,7 @@ use super::Layout;
 use crate::base::text::{count, one_line};
 use crate::report::Listing;
 use crate::report::check::{CheckReport, Severity, SlotFinding};
-use crate::rules::unfilled_summary::FIX;
+use crate::rules::FIX;
 use crate::summary::Mark;
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 

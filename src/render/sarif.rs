@@ -4,7 +4,7 @@ use super::check_text::CLAIM_LABEL;
 use crate::base::paths;
 use crate::report::check::{CheckReport, SlotFinding};
 use crate::rules::RuleId;
-use crate::rules::unfilled_summary::FIX;
+use crate::rules::FIX;
 use crate::summary::Mark;
 use serde_json::{Value, json};
 

@@ -48,17 +48,21 @@ pub(super) fn choose(facts: &Facts, rows: &[Row]) -> Next {
             step: NextStep::default(),
         };
     };
+    let mut text = row.action.clone();
     let step = match (&facts.workflow.step, row.turn) {
         (Some(step), Turn::Workflow | Turn::Review) => workflow_step(step, facts),
+        // A person's look at the last plan is the start of verifying its phase, and a UAT settles it.
+        (Some(step @ Step::Verify(_)), Turn::Checkpoint) if row.is_found => {
+            let command = facts.step_command().unwrap_or_default();
+            text = text.map(|text| format!("{text} After that, verify the phase (`{command}`)."));
+            workflow_step(step, facts)
+        }
         _ => NextStep {
             kind: StepKind::Item,
             ..NextStep::default()
         },
     };
-    Next {
-        text: row.action.clone(),
-        step,
-    }
+    Next { text, step }
 }
 
 fn workflow_step(step: &Step, facts: &Facts) -> NextStep {

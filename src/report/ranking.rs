@@ -4,8 +4,8 @@ use super::{Listing, Row, item_rows};
 use crate::base::{ids, text};
 use crate::facts::Facts;
 use crate::handoff::{Dismissal, Handoff};
-use crate::rules::{Finding, Fold, Priority, RowState, RuleId, Subject, Turn};
-use std::collections::{HashMap, HashSet};
+use crate::rules::{Finding, Fold, FoldGroup, Priority, RowState, RuleId, Subject, Turn};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// How much of a counted row its members' names may take.
 const NAMES_CHARS: usize = 90;
@@ -15,6 +15,8 @@ struct FoundRow {
     fold: Option<Fold>,
     short_name: String,
 }
+
+type Kinds = BTreeMap<Fold, Vec<FoundRow>>;
 
 /// Hands out row ids that no item and no other row has.
 struct RowIds(HashSet<String>);
@@ -32,7 +34,7 @@ pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, listing: Listing) -> V
     let mut row_ids = RowIds(rows.iter().map(|row| row.id.clone()).collect());
     let found = place_findings(facts, findings, &mut rows, &mut row_ids);
 
-    let mut folds: Vec<(Fold, Vec<FoundRow>)> = Vec::new();
+    let mut folds: BTreeMap<FoldGroup, Kinds> = BTreeMap::new();
     for found in found {
         match (
             dismissal_of(facts.handoff(), &found.row),
@@ -42,16 +44,19 @@ pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, listing: Listing) -> V
             (Some(dismissal), _, Listing::Full) => rows.push(dismissed(found.row, dismissal)),
             (Some(_), _, Listing::Folded) => {}
             (None, Some(fold), Listing::Folded) => {
-                match folds.iter_mut().find(|(kind, _)| *kind == fold) {
-                    Some((_, members)) => members.push(found),
-                    None => folds.push((fold, vec![found])),
-                }
+                let kinds = folds.entry(fold.group()).or_default();
+                kinds.entry(fold).or_default().push(found);
             }
             (None, ..) => rows.push(found.row),
         }
     }
-    for (fold, members) in folds {
-        rows.push(counted_row(row_ids.for_key(fold.plural()), fold, members));
+    for (group, kinds) in folds {
+        rows.push(counted_row(group, kinds, &mut row_ids));
+    }
+
+    // The step that a checkpoint holds up cannot be taken, and the checkpoint's row says why.
+    if listing == Listing::Folded && rows.iter().any(|row| row.turn == Turn::Checkpoint) {
+        rows.retain(|row| !(row.turn == Turn::Workflow && row.priority == Priority::Next));
     }
 
     // A damaged handoff comes first, since every other row depends on it. Items come before found rows.
@@ -121,7 +126,25 @@ fn dismissed(row: Row, dismissal: &Dismissal) -> Row {
     }
 }
 
-fn counted_row(id: String, fold: Fold, mut members: Vec<FoundRow>) -> Row {
+fn counted_row(group: FoldGroup, mut kinds: Kinds, row_ids: &mut RowIds) -> Row {
+    if kinds.len() == 1
+        && let Some((fold, members)) = kinds.pop_first()
+    {
+        return row_of_one_kind(fold, members, row_ids);
+    }
+    let counts: Vec<String> = kinds
+        .iter()
+        .map(|(fold, members)| fold.counted(members.len()))
+        .collect();
+    let text = format!("{}: {}", group.title(), counts.join(", "));
+    let members = kinds.into_values().flatten().collect();
+    Row {
+        state: group.state(),
+        ..row_of_members(row_ids.for_key(group.title()), text, members)
+    }
+}
+
+fn row_of_one_kind(fold: Fold, mut members: Vec<FoundRow>, row_ids: &mut RowIds) -> Row {
     if members.len() == 1 {
         return members.remove(0).row;
     }
@@ -134,11 +157,16 @@ fn counted_row(id: String, fold: Fold, mut members: Vec<FoundRow>) -> Row {
     if let Some(names) = text::first_that_fit(&names, NAMES_CHARS) {
         text += &format!(": {names}");
     }
-
-    let members: Vec<Row> = members.into_iter().map(|member| member.row).collect();
     Row {
         state: fold.state(),
-        rule: members[0].rule,
+        rule: members[0].row.rule,
+        ..row_of_members(row_ids.for_key(fold.plural()), text, members)
+    }
+}
+
+fn row_of_members(id: String, text: String, members: Vec<FoundRow>) -> Row {
+    let members: Vec<Row> = members.into_iter().map(|member| member.row).collect();
+    Row {
         evidence: members
             .iter()
             .flat_map(|row| row.evidence.clone())

@@ -10,13 +10,14 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let mut evidence = facts.handoff_says(&error.message);
     evidence.line = error.line;
     // Every copy that `gsd` wrote has a version.
-    let shown = if facts.handoff().version == 0 {
-        "There is no good copy to show"
-    } else {
+    let has_good_copy = facts.handoff().version != 0;
+    let shown = if has_good_copy {
         "Showing the last good copy"
+    } else {
+        "There is no good copy to show"
     };
     let action = format!(
-        "Mend {}: {}. Or run `gsd pause`, which keeps the damaged file in the history.",
+        "Fix {}: {}. Or run `gsd pause`, which keeps the damaged file in the history.",
         evidence.place(),
         error.hint.as_deref().unwrap_or("see the message")
     );

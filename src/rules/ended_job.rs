@@ -90,6 +90,6 @@ fn manifest_job(job: &Job, all: &[Job]) -> Finding {
         JobState::Unreadable => finding
             .rank(Priority::Blocking, RowState::UnreadableJob)
             .turn(Turn::Blocker)
-            .action(format!("Mend {manifest}: it needs a known `status`.")),
+            .action(format!("Fix {manifest}: it needs a known `status`.")),
     }
 }

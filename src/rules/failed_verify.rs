@@ -47,6 +47,6 @@ fn refuted(finding: Finding, id: &str) -> Finding {
         .turn(Turn::Contradiction)
         .rule(RuleId::FailedVerify)
         .action(format!(
-            "Mend it and run `gsd verify {id}`, or reopen it with `gsd edit {id}`."
+            "Fix it and run `gsd verify {id}`, or reopen it with `gsd edit {id}`."
         ))
 }

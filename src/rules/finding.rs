@@ -1,6 +1,6 @@
 //! What a rule returns: something to show in an item's row, or in a row of its own.
 
-use super::{Aside, Priority, RowState, RuleId, Turn};
+use super::{Aside, Fold, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 
 pub(crate) struct Finding {
@@ -31,60 +31,6 @@ pub(crate) enum Subject {
     ///
     /// The row's id is made from the key, and users' dismissals name that id, so a key must not change.
     Found { key: String, text: String },
-}
-
-/// A kind of found row that is counted, not listed, when it is not about live work.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Fold {
-    Todos,
-    DeferredItems,
-    DebugNotes,
-    QuickTasks,
-    Threads,
-    Windows,
-    Concerns,
-    Reviews,
-    Checkpoints,
-    UnfinishedSummaries,
-    MissingSummaries,
-    OpenSlots,
-}
-
-impl Fold {
-    /// Completes "3 …".
-    pub fn plural(self) -> &'static str {
-        match self {
-            Self::Todos => "todos are pending",
-            Self::DeferredItems => "items are deferred",
-            Self::DebugNotes => "debug notes are open",
-            Self::QuickTasks => "quick tasks have no SUMMARY",
-            Self::Threads => "threads are open",
-            Self::Windows => "stubs or unrun checks are open in WINDOWS.md",
-            Self::Concerns => "concerns are noted in STATE.md",
-            Self::Reviews => "earlier verifications or UATs have not passed",
-            Self::Checkpoints => "earlier checkpoints were never answered",
-            Self::UnfinishedSummaries => "earlier SUMMARY files say they are unfinished",
-            Self::MissingSummaries => "earlier phases are called complete with a SUMMARY missing",
-            Self::OpenSlots => "earlier SUMMARY files claim completion with open slots",
-        }
-    }
-
-    pub fn state(self) -> RowState {
-        match self {
-            Self::Todos => RowState::Todo,
-            Self::DeferredItems => RowState::Deferred { days: 0 },
-            Self::DebugNotes
-            | Self::Threads
-            | Self::Windows
-            | Self::Checkpoints
-            | Self::QuickTasks
-            | Self::Reviews
-            | Self::UnfinishedSummaries => RowState::StillOpen,
-            Self::Concerns => RowState::Noted,
-            Self::MissingSummaries => RowState::Unverified(None),
-            Self::OpenSlots => RowState::OldOpenSlots,
-        }
-    }
 }
 
 impl Finding {

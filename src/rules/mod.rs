@@ -8,6 +8,7 @@ mod damaged_handoff;
 mod ended_job;
 mod failed_verify;
 mod finding;
+mod fold;
 mod lost_work;
 mod missing_commit;
 mod moved_on;
@@ -16,11 +17,13 @@ mod removed_item;
 mod row_state;
 mod state_mismatch;
 mod turn;
-pub(crate) mod unfilled_summary;
+mod unfilled_summary;
 
-pub(crate) use finding::{Finding, Fold, Subject};
+pub(crate) use finding::{Finding, Subject};
+pub(crate) use fold::{Fold, FoldGroup};
 pub(crate) use row_state::{Aside, DoneProof, JobEnd, Priority, RowState, VerifyAge};
 pub(crate) use turn::Turn;
+pub(crate) use unfilled_summary::FIX;
 
 use crate::base::warning::Warning;
 use crate::facts::Facts;

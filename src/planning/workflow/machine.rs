@@ -124,17 +124,28 @@ impl<'t> Machine<'t, '_> {
             return true;
         }
         let tick = self.tick_age(phase.id.as_ref());
+        let has_run = !matches!(stage, Stage::Unplanned | Stage::Executing);
+        if has_run && self.is_milestone_wound_up(phase) {
+            return true;
+        }
         match stage {
             Stage::Unplanned => tick.is_some(),
             Stage::Executing => tick == Some(LineAge::AfterStep),
             Stage::Verified => false,
             // Upstream may tick a phase when its last plan has run, before it is verified.
-            Stage::Unverified => self.is_later_phase_begun(phase),
-            Stage::Gaps(_) => tick == Some(LineAge::AfterStep) || self.is_later_phase_begun(phase),
+            Stage::Unverified | Stage::Gaps(_) => {
+                tick == Some(LineAge::AfterStep) || self.is_later_phase_begun(phase)
+            }
             Stage::AwaitsPerson(_) => {
                 tick > Some(LineAge::BeforeStep) || self.is_later_phase_begun(phase)
             }
         }
+    }
+
+    /// Whether the milestone has been audited or left since this phase's newest file.
+    fn is_milestone_wound_up(&self, phase: &Phase) -> bool {
+        self.state().is_some_and(State::is_between_milestones)
+            || moments::audit(self.tree, self.timeline) > self.newest_in(phase)
     }
 
     /// In the same commit as this phase's newest file, since none is newer.
@@ -246,14 +257,11 @@ impl<'t> Machine<'t, '_> {
             .current_folders()
             .filter(|phase| roadmap.phases.is_empty() || !phase.plans.is_empty());
         let mut unlisted: Vec<&PhaseId> = planned.filter_map(|phase| phase.id.as_ref()).collect();
-        if self
-            .state()
-            .is_some_and(|state| state.calls_complete.is_none() && !state.is_between_milestones())
-        {
-            unlisted.extend(
-                self.stated_phase()
-                    .filter(|_| roadmap.phases.is_empty() && self.closed_at.is_none()),
-            );
+        let is_at_work = |state: &State| {
+            state.calls_complete.is_none() && !state.is_between_milestones()
+        };
+        if roadmap.phases.is_empty() && self.closed_at.is_none() && self.state().is_some_and(is_at_work) {
+            unlisted.extend(self.stated_phase());
         }
         ids.extend(
             unlisted
@@ -295,10 +303,11 @@ impl<'t> Machine<'t, '_> {
             .filter(is_ahead)
             .find(|id| Some(*id) == self.stated_phase());
         let inserted = open.iter().find(is_ahead).filter(|id| is_inserted(id));
+        let is_wound_up = latest.is_some_and(|phase| self.is_milestone_wound_up(phase));
         let Some(id) = inserted
             .or(stated)
             .or(open.iter().find(is_ahead))
-            .or(open.first())
+            .or(open.first().filter(|_| !is_wound_up))
         else {
             return self.milestone_step(latest);
         };
@@ -310,7 +319,9 @@ impl<'t> Machine<'t, '_> {
 
     /// No phase is open.
     fn milestone_step(&self, latest: Option<&Phase>) -> Option<Step<'t>> {
-        let worked_at = latest.and_then(|phase| self.newest_in(phase));
+        // A review may be written after the milestone is archived, so the last plan that ran counts.
+        let worked_at = latest
+            .and_then(|phase| newest_summary(phase, self.timeline).or(self.newest_in(phase)));
         let is_archived = self.closed_at.is_some() && self.closed_at >= worked_at;
         let roadmap = &self.tree.roadmap;
         let has_unshipped = roadmap

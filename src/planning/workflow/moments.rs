@@ -40,6 +40,12 @@ pub(super) fn closing(tree: &Tree, timeline: &Timeline) -> Option<Moment> {
         .max()
 }
 
+/// When the milestone was last audited.
+pub(super) fn audit(tree: &Tree, timeline: &Timeline) -> Option<Moment> {
+    let audits = tree.milestone_audits.iter();
+    audits.map(|path| timeline.added(path)).max()
+}
+
 /// When the milestone's requirements were written. Closing a milestone removes them.
 pub(super) fn opening(tree: &Tree, timeline: &Timeline) -> Option<Moment> {
     if !tree.has_requirements {
@@ -54,12 +60,8 @@ pub(crate) fn newest_step(tree: &Tree, timeline: &Timeline) -> Option<Moment> {
         .phases
         .iter()
         .filter_map(|phase| newest_in(phase, timeline));
-    let audits = tree
-        .milestone_audits
-        .iter()
-        .map(|path| timeline.added(path));
     in_phases
-        .chain(audits)
+        .chain(audit(tree, timeline))
         .chain(closing(tree, timeline))
         .chain(opening(tree, timeline))
         .max()

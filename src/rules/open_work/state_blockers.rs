@@ -76,7 +76,7 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
         return finding.folded(Fold::Concerns, headline);
     }
     let blocks_now = match held_up(&entry.text) {
-        Some(what) if is_next(facts, &what) => true,
+        Some(what) if is_next(facts, &what) => !is_only_feared(&entry.text),
         // It keeps a row of its own until then, unless it also stops the work at hand.
         Some(what) if is_ahead(facts, &what) && !is_new_failure(facts, entry, &what) => {
             return finding.rank(Priority::Deferred, RowState::BlocksLater);
@@ -96,6 +96,11 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
         .rank(Priority::Blocking, RowState::BlockedInState)
         .turn(turn)
         .waiting_since(path)
+}
+
+/// "Phase 1 risk: the call may be blocked".
+fn is_only_feared(text: &str) -> bool {
+    Phrases::of(first_sentence(text)).has(HEDGES)
 }
 
 /// "blocks Phase 6", "needed before Phase 6", "blocks the release", "[Phase 6]: blocked on the key".
