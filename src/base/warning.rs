@@ -15,6 +15,10 @@ pub(crate) enum Warning {
     GitUnavailable(Error),
     NoOrder(Error),
     SubReposUnchecked(Vec<String>),
+    ForeignLayout { folder: String },
+    NoPosition { path: String },
+    NoRoadmapPhases { path: String },
+    UnreadPhaseIds { path: String, names: Vec<String> },
 
     // The handoff's file.
     HandoffLine(Error),
@@ -65,6 +69,23 @@ impl Display for Warning {
                 out,
                 "files and commits in the sub_repos were not checked: {}",
                 names.join(", ")
+            ),
+            Self::ForeignLayout { folder } => write!(
+                out,
+                "{folder}/ holds plans in a layout that gsd cannot read; they were not checked"
+            ),
+            Self::NoPosition { path } => write!(
+                out,
+                "{path} has no line such as `Phase: 3`, so the current phase could not be read"
+            ),
+            Self::NoRoadmapPhases { path } => write!(
+                out,
+                "{path} has no line such as `Phase 3: Name`, so its phases could not be read"
+            ),
+            Self::UnreadPhaseIds { path, names } => write!(
+                out,
+                "{path}: no phase number could be read from {}, so the next step may be wrong",
+                some_of(names, 3)
             ),
             Self::HandoffLine(error) => {
                 write!(

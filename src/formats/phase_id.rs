@@ -1,4 +1,4 @@
-//! Phase ids: `03`, `12A`, `02.1`, `2-01`.
+//! Phase ids: `03`, `12A`, `02.1`, `2-01`, `B7`.
 //!
 //! Folders pad them and prose does not, so they compare by number: `02.1` is `2.1`, and comes
 //! before `2.10`.
@@ -11,6 +11,19 @@ const BACKLOG: u32 = 999;
 const FIRST_YEAR: u32 = 1900;
 /// Only this many digits after a hyphen continue an id, so `14-2026-photos` is phase 14.
 const DIGITS_AFTER_HYPHEN: usize = 2;
+/// What a phase is called, in lower case.
+const PHASE_WORDS: &[&str] = &[
+    "phase",
+    "fase",
+    "faza",
+    "étape",
+    "etapa",
+    "фаза",
+    "этап",
+    "阶段",
+    "階段",
+    "フェーズ",
+];
 
 /// What joins a part to the one before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,19 +44,64 @@ struct Part {
     joint: Joint,
 }
 
-/// Has at least one part.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PhaseId(Vec<Part>);
+pub(crate) struct PhaseId {
+    /// The `B` of `B7`.
+    track: Option<char>,
+    /// At least one.
+    parts: Vec<Part>,
+}
 
 /// A plan's number within its phase: 2 for `02` and for `03-02`.
 pub(crate) fn plan_number(id: &str) -> Option<u32> {
     id.rsplit('-').next()?.parse().ok()
 }
 
+/// What follows the mark of a phase: the `03-feed` of `phase-03-feed`, `Phase 03-feed` and
+/// `[CK.02] 03-feed`. `None` if the text does not open with one.
+pub(crate) fn after_phase_mark(text: &str) -> Option<&str> {
+    let Some((tag, rest)) = split_bracket_tag(text) else {
+        return after_phase_word(text);
+    };
+    let is_milestone_code = tag.starts_with(|c: char| c.is_ascii_uppercase()) && tag.contains('.');
+    match after_phase_word(rest) {
+        None if is_milestone_code => Some(rest),
+        after_word => after_word,
+    }
+}
+
+fn split_bracket_tag(text: &str) -> Option<(&str, &str)> {
+    let (tag, rest) = text.strip_prefix('[')?.split_once(']')?;
+    Some((tag, rest.trim_start()))
+}
+
+fn after_phase_word(text: &str) -> Option<&str> {
+    let word_length = text.find(|c: char| !c.is_alphabetic())?;
+    let (word, rest) = text.split_at(word_length);
+    if !is_phase_word(word) {
+        return None;
+    }
+    Some(rest.trim_start_matches([' ', '\u{a0}', '-', '_', '#']))
+}
+
+pub(crate) fn is_phase_word(word: &str) -> bool {
+    PHASE_WORDS.contains(&word.to_lowercase().as_str())
+}
+
 impl PhaseId {
     /// The id at the start of a text or a folder's name, and the way it is spelt there.
     pub fn leading(text: &str) -> Option<(Self, &str)> {
-        let text = without_project_code(text);
+        let (id, spelling, _) = Self::split(text)?;
+        Some((id, spelling))
+    }
+
+    /// The id at the start of a text, its spelling, and the text after it.
+    pub fn split(text: &str) -> Option<(Self, &str, &str)> {
+        let text = after_phase_mark(text).unwrap_or(text);
+        Self::numbered(without_project_code(text)).or_else(|| Self::on_a_track(text))
+    }
+
+    fn numbered(text: &str) -> Option<(Self, &str, &str)> {
         let (parts, rest) = read_parts(text.strip_prefix('v').unwrap_or(text))?;
         // `v1.6` is a milestone, and `v1.6-02` a phase of it.
         let is_milestone =
@@ -54,7 +112,29 @@ impl PhaseId {
             return None;
         }
         let spelling = &text[..text.len() - rest.len()];
-        Some((Self(parts), spelling))
+        Some((Self { track: None, parts }, spelling, rest))
+    }
+
+    /// `B7` and `P0.3`, but neither the milestone `V2` nor the word `E2E`.
+    fn on_a_track(text: &str) -> Option<(Self, &str, &str)> {
+        let track = text.chars().next()?;
+        if !track.is_ascii_uppercase() || track == 'V' {
+            return None;
+        }
+        let (mut id, _, rest) = Self::numbered(&text[1..])?;
+        if id.parts[0].letter.is_some() {
+            return None;
+        }
+        id.track = Some(track);
+        Some((id, &text[..text.len() - rest.len()], rest))
+    }
+
+    /// Folders are often all in lower case, so `b7-pay` is phase B7.
+    pub fn of_folder(name: &str) -> Option<Self> {
+        Self::parse(name).or_else(|| {
+            let (id, ..) = Self::on_a_track(&name.to_ascii_uppercase())?;
+            Some(id)
+        })
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -76,7 +156,7 @@ impl PhaseId {
     }
 
     pub fn is_backlog(&self) -> bool {
-        self.0[0].number == BACKLOG
+        self.parts[0].number == BACKLOG
     }
 }
 
@@ -119,8 +199,11 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
-/// Takes the `A` of `A-feed`, but not of `Auth`.
+/// Takes the `A` of `A-feed`, but not of `Auth`. A capital that ends the id may follow a hyphen.
 fn split_lone_letter(text: &str) -> (Option<char>, &str) {
+    if let [b'-', letter @ b'A'..=b'Z'] | [b'-', letter @ b'A'..=b'Z', b':', ..] = text.as_bytes() {
+        return (Some(char::from(*letter)), &text["-A".len()..]);
+    }
     let mut chars = text.chars();
     if let Some(letter) = chars.next()
         && letter.is_ascii_alphabetic()
@@ -146,7 +229,10 @@ fn without_project_code(text: &str) -> &str {
 
 impl Display for PhaseId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for part in &self.0 {
+        if let Some(track) = self.track {
+            write!(out, "{track}")?;
+        }
+        for part in &self.parts {
             match part.joint {
                 Joint::Start => write!(out, "{}", part.number)?,
                 Joint::Hyphen => write!(out, "-{:02}", part.number)?,
@@ -177,6 +263,14 @@ mod tests {
             ("CK.02-03-feed", "3", "03"),
             ("v1.6-02", "1.6-02", "v1.6-02"),
             ("4（完成）", "4", "4"),
+            ("B7-pay", "B7", "B7"),
+            ("P0.3: Pay", "P0.3", "P0.3"),
+            ("12-A", "12A", "12-A"),
+            ("phase-03-x", "3", "03"),
+            ("phase3_x", "3", "3"),
+            ("Fase 8.5", "8.5", "8.5"),
+            ("[CK.02] 01: Core", "1", "01"),
+            ("[v2] Phase 4", "4", "4"),
         ] {
             let (id, spelt) = PhaseId::leading(text).unwrap();
             assert_eq!((id.to_string().as_str(), spelt), (shown, spelling));
@@ -185,7 +279,19 @@ mod tests {
 
     #[test]
     fn milestones_dates_and_words_are_no_ids() {
-        for text in ["", "feed", "v1.6", "2026-01-02", "2nd", "1.99999999999"] {
+        for text in [
+            "",
+            "feed",
+            "v1.6",
+            "2026-01-02",
+            "2nd",
+            "V2",
+            "E2E",
+            "s3",
+            "[x] 3",
+            "phases 3",
+            "1.99999999999",
+        ] {
             assert_eq!(PhaseId::parse(text), None, "{text}");
         }
     }
@@ -210,5 +316,11 @@ mod tests {
         assert_eq!(plan_number("03-02"), Some(2));
         assert_eq!(plan_number("02"), Some(2));
         assert_eq!(plan_number("03-feed"), None);
+    }
+
+    #[test]
+    fn a_folder_may_spell_a_track_in_lower_case() {
+        assert_eq!(PhaseId::of_folder("b7-pay"), PhaseId::parse("B07"));
+        assert_eq!(PhaseId::of_folder("v1.7-cleanup"), None);
     }
 }

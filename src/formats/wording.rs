@@ -1,4 +1,4 @@
-//! Two guesses about what a sentence means, which several readers share.
+//! Guesses about what a sentence means, which several readers share.
 
 use crate::base::phrases::Phrases;
 use std::collections::HashSet;
@@ -12,9 +12,154 @@ const MIN_WORD_BYTES: usize = 3;
 const MIN_SHARED_WORDS: usize = 3;
 const MIN_SHARED_PERCENT: usize = 80;
 
-const NONE_OPENINGS: &[&str] = &["none", "nothing", "n a", "无", "暂无"];
+/// "None" in the languages that planning files are often written in.
+const NONE: &[&str] = &[
+    "none", "nenhum", "nenhuma", "ninguno", "ninguna", "keine", "aucun", "aucune", "nessuno",
+    "geen", "brak", "нет", "无", "暂无", "無", "なし", "없음",
+];
+/// What may follow "None" or "Nothing" and leave the list empty.
+const STILL_NONE: &[&str] = &[
+    "yet",
+    "currently",
+    "now",
+    "right",
+    "so",
+    "far",
+    "at",
+    "the",
+    "this",
+    "moment",
+    "time",
+    "present",
+    "for",
+    "in",
+    "from",
+    "is",
+    "known",
+    "identified",
+    "found",
+    "open",
+    "active",
+    "outstanding",
+    "pending",
+    "remaining",
+    "left",
+    "new",
+    "blocking",
+    "critical",
+    "major",
+    "technical",
+    "hard",
+    "recorded",
+    "captured",
+    "to",
+    "report",
+    "as",
+    "today",
+    "here",
+    "that",
+    "phase",
+    "milestone",
+    "deferred",
+    "carried",
+    "needed",
+    "required",
+    "all",
+];
 /// In "No known open blockers", the list is named within this many words.
 const WORDS_TO_NAME_THE_LIST: usize = 4;
+const LIST_NAMES: &[&str] = &["blocker", "blockers", "concerns", "todos"];
+/// These name the list only where nothing else is said, unlike in "No items load".
+const VAGUE_LIST_NAMES: &[&str] = &["items", "issues", "problems"];
+const PREPOSITIONS: &[&str] = &["for", "to", "on", "of", "in", "about", "around"];
+
+const CLOSED: &[&str] = &[
+    "resolved",
+    "fixed",
+    "closed",
+    "cleared",
+    "remediated",
+    "solved",
+    "unblocked",
+    "done",
+    "obsolete",
+    "addressed",
+];
+const BEFORE_CLOSED: &[&str] = &["fully", "now", "already", "all", "since"];
+const AFTER_CLOSED: &[&str] = &["in", "by", "on", "via", "with", "as", "at", "during"];
+const STILL_OPEN: &[&str] = &[
+    "still",
+    "not yet",
+    "not resolved",
+    "not fixed",
+    "not done",
+    "not closed",
+    "not fully",
+    "partially",
+    "partly",
+    "reopened",
+    "must be",
+    "to be",
+    "until",
+];
+
+const NOT_BLOCKING: &[&str] = &[
+    "non blocking",
+    "nonblocking",
+    "non blocker",
+    "not blocking",
+    "not a blocker",
+    "not a hard blocker",
+    "not block",
+    "doesn t block",
+    "don t block",
+    "won t block",
+    "isn t blocking",
+    "no longer blocks",
+    "no longer blocking",
+    "no longer a blocker",
+    "blocks nothing",
+    "informational",
+    "fyi",
+];
+
+const PERSONS: &[&str] = &["user", "human", "owner", "operator"];
+/// What follows one of those when it is that person's turn, as in "user must".
+const PERSONS_TURN: &[&str] = &[
+    "must",
+    "needs",
+    "need",
+    "has",
+    "to",
+    "should",
+    "action",
+    "approval",
+    "decision",
+    "review",
+    "verification",
+    "verify",
+    "confirmation",
+    "sign",
+    "checkpoint",
+    "uat",
+    "needed",
+    "required",
+];
+const BEFORE_PERSON: &[&str] = &[
+    "waiting for",
+    "waiting on",
+    "wait for",
+    "awaiting",
+    "ask",
+    "needs a",
+    "requires a",
+];
+const BY_HAND: &[&str] = &[
+    "human",
+    "manual verification",
+    "manual approval",
+    "sign off",
+];
 
 /// Whether two texts name the same thing: most of the shorter one's telling words are in the other.
 pub(crate) fn say_the_same(a: &str, b: &str) -> bool {
@@ -37,21 +182,112 @@ fn is_telling(word: &str) -> bool {
     has_digit || (word.len() >= MIN_WORD_BYTES && !FILLER.contains(&word))
 }
 
-/// Whether a bullet only says that its list is empty: "None yet", "No open blockers", or a dash.
+/// The parts of a text between its punctuation. A hyphen or a full stop inside a word is none.
+pub(crate) fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let marks = [
+        ',', ';', ':', '(', ')', '[', ']', '—', '–', '→', '!', '。', '，', '（', '：',
+    ];
+    text.split(marks)
+        .flat_map(|part| part.split(". "))
+        .flat_map(|part| part.split(".* "))
+        .flat_map(|part| part.split(".** "))
+        .flat_map(|part| part.split("- "))
+        .filter(|part| part.contains(char::is_alphanumeric))
+}
+
+/// Whether a bullet only says that its list is empty, with perhaps a remark after that:
+/// "None yet", "No open blockers (see below)", or a dash. "Nothing builds" is a complaint.
 pub(crate) fn says_none(text: &str) -> bool {
-    let phrases = Phrases::of(text);
-    match phrases.words().next() {
-        None => true,
-        Some("no") => phrases
-            .words()
-            .take(WORDS_TO_NAME_THE_LIST)
-            .any(names_a_list),
-        Some(_) => phrases.starts_with(NONE_OPENINGS) && !phrases.starts_with(&["none of"]),
+    let Some(opening) = clauses(text).next() else {
+        return true;
+    };
+    let opening = Phrases::of(opening);
+    let words: Vec<&str> = opening.words().collect();
+    match words.as_slice() {
+        ["n", "a", ..] => true,
+        ["nothing", rest @ ..] => adds_nothing(rest),
+        ["no", rest @ ..] => names_an_empty_list(rest),
+        ["currently", "none"] => true,
+        ["none", "is", rest @ ..] => adds_nothing(rest),
+        ["none", next, ..] => STILL_NONE.contains(next),
+        [only] => NONE.contains(only),
+        _ => false,
     }
 }
 
-fn names_a_list(word: &str) -> bool {
-    word.starts_with("blocker") || matches!(word, "concerns" | "todos" | "items")
+fn adds_nothing(words: &[&str]) -> bool {
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    words
+        .iter()
+        .all(|word| STILL_NONE.contains(word) || is_number(word))
+}
+
+/// `words` are those after "No".
+fn names_an_empty_list(words: &[&str]) -> bool {
+    for (index, word) in words.iter().take(WORDS_TO_NAME_THE_LIST).enumerate() {
+        if PREPOSITIONS.contains(word) {
+            return false;
+        }
+        let rest = &words[index + 1..];
+        if LIST_NAMES.contains(word) || (VAGUE_LIST_NAMES.contains(word) && adds_nothing(rest)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// `RESOLVED: …` and `… (fixed in 03-02)`, but not "fixed IP address" or "must be resolved".
+pub(crate) fn looks_closed(text: &str) -> bool {
+    if Phrases::of(text).has(STILL_OPEN) {
+        return false;
+    }
+    let is_shouted = |word: &str| {
+        word.bytes().all(|byte| byte.is_ascii_uppercase())
+            && CLOSED.contains(&word.to_ascii_lowercase().as_str())
+    };
+    text.split(|c: char| !c.is_alphanumeric()).any(is_shouted)
+        || clauses(text).any(is_closing_remark)
+}
+
+fn is_closing_remark(clause: &str) -> bool {
+    let clause = Phrases::of(clause);
+    let mut words = clause
+        .words()
+        .skip_while(|word| BEFORE_CLOSED.contains(word));
+    if !words.next().is_some_and(|word| CLOSED.contains(&word)) {
+        return false;
+    }
+    words.next().is_none_or(|next| {
+        AFTER_CLOSED.contains(&next) || next.starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
+/// Whether an entry in a list of blockers says that it is none.
+pub(crate) fn says_not_blocking(text: &str) -> bool {
+    Phrases::of(text).has(NOT_BLOCKING)
+}
+
+/// "Waiting for the user" and "human check", but not "the user table" or "human-readable".
+pub(crate) fn needs_a_person(text: &str) -> bool {
+    let text = Phrases::of(text);
+    if text.has(BY_HAND) && !text.has(&["human readable", "no human"]) {
+        return true;
+    }
+    let words: Vec<&str> = text.words().filter(|word| *word != "the").collect();
+    for (index, word) in words.iter().enumerate() {
+        if !PERSONS.contains(word) {
+            continue;
+        }
+        let before = words[..index].join(" ");
+        let is_awaited = BEFORE_PERSON.iter().any(|phrase| before.ends_with(phrase));
+        let has_the_turn = words
+            .get(index + 1)
+            .is_some_and(|next| PERSONS_TURN.contains(next));
+        if is_awaited || has_the_turn {
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]
@@ -82,11 +318,68 @@ mod tests {
 
     #[test]
     fn an_empty_list_is_told_from_a_complaint() {
-        for text in ["", "—", "*None yet.*", "N/A", "No open blockers", "暂无"] {
+        for text in [
+            "",
+            "—",
+            "*None yet.*",
+            "(none)",
+            "N/A",
+            "No open blockers",
+            "暂无",
+            "Nenhum.",
+            "**None.** The gate above is a formality",
+            "None - all clear",
+            "Nothing so far",
+            "None blocking, but expect conflicts",
+            "No known issues in phase 3",
+        ] {
             assert!(says_none(text), "{text}");
         }
-        for text in ["No access to staging", "None of it builds", "Nonesuch"] {
+        for text in [
+            "No access to staging",
+            "None of it builds",
+            "Nonesuch",
+            "Nothing builds on CI",
+            "No items load",
+            "No fix for blocker 2",
+            "`None` is returned by the parser",
+            "Keine Verbindung zur Datenbank",
+        ] {
             assert!(!says_none(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_closing_remark_is_told_from_the_same_word_in_a_complaint() {
+        for text in [
+            "Resolved: no key",
+            "No key (fixed)",
+            "No key — now fixed in 03-02",
+            "Key: FULLY REMEDIATED today",
+        ] {
+            assert!(looks_closed(text), "{text}");
+        }
+        for text in [
+            "Blocked: fixed IP needed",
+            "Vendor (closed beta)",
+            "NOT RESOLVED",
+            "Fixed on Linux, still failing on macOS",
+        ] {
+            assert!(!looks_closed(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_person_is_needed_only_when_it_is_their_turn() {
+        for text in [
+            "Waiting for the user",
+            "Owner must sign",
+            "Human check on a device",
+        ] {
+            assert!(needs_a_person(text), "{text}");
+        }
+        for text in ["The user table is locked", "Logs are not human-readable"] {
+            assert!(!needs_a_person(text), "{text}");
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It has no fixed shape: there is one heading for each entry, or bullets, or table rows.
 
-use super::entry::{self, Entry};
+use super::entry::{self, Entry, WhenClosed};
 use super::source::Source;
 use super::words;
 use crate::base::phrases::Phrases;
@@ -18,7 +18,7 @@ pub(super) fn open_items(source: &Source) -> Vec<Entry> {
     let mut open = Vec::new();
     for (index, section) in sections.iter().enumerate() {
         let body = &source.text[section.body.clone()];
-        let listed = entry::open_in(source, &outline, section);
+        let listed = entry::open_in(source, &outline, section, WhenClosed::LeaveOut);
         let next = sections.get(index + 1);
         let has_subsections = next.is_some_and(|next| next.level > section.level);
         if has_subsections || !is_one_entry(section, body, &listed) {

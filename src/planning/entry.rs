@@ -6,7 +6,7 @@ use crate::base::evidence::Evidence;
 use crate::base::phrases::Phrases;
 use crate::base::text;
 use crate::formats::markdown::{self, Line, Outline, Section, TableRow};
-use crate::formats::wording::says_none;
+use crate::formats::wording::{looks_closed, says_none};
 
 /// Titles of the column that holds the thing itself.
 const ITEM_TITLES: &[&str] = &["item", "description", "issue", "blocker", "todo", "title"];
@@ -30,29 +30,87 @@ impl Entry {
             Some(checkbox) => checkbox.text,
             None => raw,
         };
-        if raw.trim_start_matches('*').starts_with(words::CLOSED_MARKS) || says_none(raw) {
+        if is_struck_through(raw) || is_ticked(raw) || says_none(raw) {
             return None;
         }
         Some(Self {
             text: text::unmarked(raw),
             at: source.cite(line),
-            looks_closed: false,
+            looks_closed: looks_closed(raw),
         })
     }
 }
 
+/// `~~Old~~ and a remark`, but not `~40 tests`.
+pub(super) fn is_struck_through(text: &str) -> bool {
+    let opened = text.trim_start_matches(['*', '_']).strip_prefix("~~");
+    opened.is_some_and(|rest| rest.contains("~~"))
+}
+
+fn is_ticked(text: &str) -> bool {
+    text.trim_start_matches(['*', '_'])
+        .starts_with(words::TICKS)
+}
+
+/// What becomes of an entry whose status field or cell says that it is closed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum WhenClosed {
+    /// That is how upstream closes a todo or a deferred item.
+    LeaveOut,
+    /// A blocker is too costly to lose to a word.
+    Mark,
+}
+
 /// The open bullets of a section, then its open table rows.
-pub(super) fn open_in(source: &Source, outline: &Outline, section: &Section) -> Vec<Entry> {
+pub(super) fn open_in(
+    source: &Source,
+    outline: &Outline,
+    section: &Section,
+    when_closed: WhenClosed,
+) -> Vec<Entry> {
     let mut open = Vec::new();
-    for listed in outline.entries_in(section) {
-        if !has_closed_field(&listed.text) {
-            open.extend(Entry::if_open(source, &listed.line, &listed.text));
+    let mut add = |line: &Line, text: &str, has_closed_status: bool| {
+        if has_closed_status && when_closed == WhenClosed::LeaveOut {
+            return;
         }
+        if let Some(mut entry) = Entry::if_open(source, line, text) {
+            entry.looks_closed |= has_closed_status;
+            open.push(entry);
+        }
+    };
+    for listed in outline.entries_in(section) {
+        add(&listed.line, &listed.text, has_closed_field(&listed.text));
     }
     for table in outline.tables_in(section) {
-        open.extend(open_rows(source, &table));
+        let head = &table[0].cells;
+        let column = item_column(head);
+        for row in &table[1..] {
+            // Upstream's tools sometimes append a row of metrics to whichever table comes last.
+            // The delimiter row holds no words, and so is no entry.
+            if row.cells.len() == head.len()
+                && let Some(item) = row.cells.get(column)
+            {
+                add(&row.line, item, is_closed_row(row, column));
+            }
+        }
     }
     open
+}
+
+/// The opening paragraph of a section that has neither a list nor a table.
+pub(super) fn in_prose(source: &Source, outline: &Outline, section: &Section) -> Option<Entry> {
+    if !outline.entries_in(section).is_empty() || !outline.tables_in(section).is_empty() {
+        return None;
+    }
+    let lines = outline.lines_in(section).skip_while(Line::is_blank);
+    let paragraph: Vec<Line> = lines.take_while(|line| !line.is_blank()).collect();
+    let texts: Vec<&str> = paragraph.iter().map(|line| line.text.trim()).collect();
+    let text = texts.join(" ");
+    let is_template_hint = text.starts_with('[') && text.ends_with(']');
+    if is_template_hint || text.starts_with("---") {
+        return None;
+    }
+    Entry::if_open(source, paragraph.first()?, &text)
 }
 
 pub(super) fn is_closed(status: &str) -> bool {
@@ -62,25 +120,6 @@ pub(super) fn is_closed(status: &str) -> bool {
 /// Whether a text holds something like `Status: resolved`.
 pub(super) fn has_closed_field(text: &str) -> bool {
     Phrases::of(text).has(words::CLOSED_FIELD)
-}
-
-fn open_rows(source: &Source, table: &[TableRow]) -> Vec<Entry> {
-    let Some((head, rows)) = table.split_first() else {
-        return Vec::new();
-    };
-    let column = item_column(&head.cells);
-    let mut open = Vec::new();
-    for row in rows {
-        // Upstream's tools sometimes append a row of metrics to whichever table comes last.
-        if row.cells.len() != head.cells.len() || is_closed_row(row, column) {
-            continue;
-        }
-        // The delimiter row holds no words, and so is no entry.
-        if let Some(item) = row.cells.get(column) {
-            open.extend(Entry::if_open(source, &row.line, item));
-        }
-    }
-    open
 }
 
 fn item_column(titles: &[&str]) -> usize {
@@ -103,7 +142,12 @@ mod tests {
 
     fn open(text: &str) -> Vec<String> {
         let outline = Outline::of(text, 0);
-        let entries = open_in(&Source::of(text), &outline, &outline.sections()[0]);
+        let entries = open_in(
+            &Source::of(text),
+            &outline,
+            &outline.sections()[0],
+            WhenClosed::LeaveOut,
+        );
         entries.into_iter().map(|entry| entry.text).collect()
     }
 

@@ -1,9 +1,23 @@
 //! The names of PLAN and SUMMARY files, and which SUMMARY belongs to each plan.
 
 use crate::base::paths;
+use crate::formats::phase_id::{PhaseId, is_phase_word};
 
 /// Endings of files that are about a plan, and are none.
 const ASIDES: &[&str] = &["outline", "pre-bounce", "review"];
+/// Words in the name of a SUMMARY that reports on other work than the plan's own.
+const SIDE_WORK: &[&str] = &[
+    "fix",
+    "fixes",
+    "hotfix",
+    "gap",
+    "gaps",
+    "gapclosure",
+    "review",
+    "research",
+    "correction",
+    "partial",
+];
 /// A longer number is a date or a quick task's id.
 const MAX_NUMBER_DIGITS: usize = 3;
 
@@ -23,34 +37,66 @@ pub(super) fn is_plan_name(name: &str) -> bool {
     starts_a_word && (after.is_empty() || is_numbered)
 }
 
-/// What the name of a PLAN or SUMMARY file says.
+/// What the name of a file in a phase's folder says.
 pub(super) struct FileName {
-    /// Without the extension and the words PLAN and SUMMARY.
+    /// Without the extension and the word for the kind of file.
     stem: String,
     /// The plan's own number: the 02 of `03-02`, `03-feed-02`, `03-02-slug` and `PLAN-02`, but not
     /// the 03 of `03-PLAN`.
     pub number: Option<u32>,
+    /// What stands before the number and is not the folder's: the `fix` of `03-FIX-02`.
+    before_number: String,
+    /// The parts that do not repeat the folder's name, in lower case.
+    pub own_parts: Vec<String>,
 }
 
 impl FileName {
     /// `path` ends in `.md`, in any letter case. `folder` is the name of the phase's folder.
     pub fn of(path: &str, folder: &str) -> Self {
         let name = paths::file_name(path);
-        let parts: Vec<&str> = name[..name.len() - ".md".len()]
-            .split('-')
-            .filter(|part| !is_kind_of_file(part))
-            .collect();
+        let mut parts: Vec<&str> = name[..name.len() - ".md".len()].split('-').collect();
         // The 01 of `PLAN-01.md` is the plan's, even in phase 01.
-        let phase_parts = if name.starts_with(['P', 'p', 'S', 's']) {
+        let names_no_phase = is_kind_of_file(parts[0]);
+        parts.retain(|part| !is_kind_of_file(part));
+        let stem = parts.join("-");
+
+        parts.retain(|part| !is_phase_word(part));
+        let phase_parts = if names_no_phase {
             0
         } else {
-            parts_shared_with(folder, &parts)
+            parts_naming(folder, &parts)
         };
-        let number = parts[phase_parts..].iter().find(|part| is_number(part));
-        Self {
-            stem: parts.join("-"),
-            number: number.and_then(|digits| digits.parse().ok()),
+        let own_parts: Vec<String> = parts[phase_parts..]
+            .iter()
+            .map(|part| part.to_lowercase())
+            .collect();
+        let mut place = own_parts.iter().position(|part| is_number(part));
+        // In a folder that has been renumbered, `02-01` is still plan 01.
+        if phase_parts == 0
+            && place == Some(0)
+            && own_parts.get(1).is_some_and(|part| is_number(part))
+        {
+            place = Some(1);
         }
+        Self {
+            stem,
+            number: place.and_then(|place| own_parts[place].parse().ok()),
+            before_number: own_parts[..place.unwrap_or(0)].join("-"),
+            own_parts,
+        }
+    }
+
+    fn has_same_stem(&self, other: &Self) -> bool {
+        self.stem.eq_ignore_ascii_case(&other.stem)
+    }
+
+    /// Whether this SUMMARY is named for a fix or the like, and the plan is not.
+    fn is_side_work_of(&self, plan: &Self) -> bool {
+        let mut added = self
+            .own_parts
+            .iter()
+            .filter(|part| !plan.own_parts.contains(part));
+        added.any(|part| SIDE_WORK.contains(&part.as_str()))
     }
 
     /// A bare `PLAN.md` goes by its folder's name.
@@ -63,11 +109,22 @@ impl FileName {
 }
 
 fn is_kind_of_file(part: &str) -> bool {
-    part.eq_ignore_ascii_case("plan") || part.eq_ignore_ascii_case("summary")
+    ["plan", "summary"]
+        .iter()
+        .any(|kind| part.eq_ignore_ascii_case(kind))
 }
 
 fn is_number(part: &str) -> bool {
-    part.len() <= MAX_NUMBER_DIGITS && part.bytes().all(|byte| byte.is_ascii_digit())
+    (1..=MAX_NUMBER_DIGITS).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// How many of the first parts name the folder, with or without its project's code.
+fn parts_naming(folder: &str, parts: &[&str]) -> usize {
+    let from_id = match PhaseId::split(folder) {
+        Some((_, spelling, rest)) => format!("{spelling}{rest}").replace('_', "-"),
+        None => String::new(),
+    };
+    parts_shared_with(folder, parts).max(parts_shared_with(&from_id, parts))
 }
 
 /// How many of the first parts only repeat the folder's name, padded or not.
@@ -80,24 +137,38 @@ fn parts_shared_with(folder: &str, parts: &[&str]) -> usize {
     pairs.take_while(|(a, b)| is_same(a, b)).count()
 }
 
-/// The index of a plan's SUMMARY. `plan_count` is how many plans its folder has.
+/// The index of a plan's SUMMARY. `plans` are all those of its folder.
+///
+/// A SUMMARY that belongs to no plan, such as `03-HOTFIX-SUMMARY.md`, finishes none.
 pub(super) fn find_summary(
     plan: &FileName,
+    plans: &[FileName],
     summaries: &[FileName],
-    plan_count: usize,
 ) -> Option<usize> {
-    let has_same_stem = |summary: &FileName| summary.stem.eq_ignore_ascii_case(&plan.stem);
-    if let Some(index) = summaries.iter().position(has_same_stem) {
+    if let Some(index) = summaries
+        .iter()
+        .position(|summary| summary.has_same_stem(plan))
+    {
         return Some(index);
     }
-    let numbered = |number| summaries.iter().position(|other| other.number == number);
-    match plan.number {
-        // A SUMMARY with no number speaks for the whole folder.
-        Some(number) => numbered(Some(number)).or_else(|| numbered(None)),
-        // A lone plan owns any SUMMARY there is.
-        None if plan_count == 1 && !summaries.is_empty() => Some(0),
-        None => numbered(None),
-    }
+    let has_numbered_summaries = summaries.iter().any(|summary| summary.number.is_some());
+    let fits = |summary: &FileName| {
+        let is_taken = plans.iter().any(|other| other.has_same_stem(summary));
+        if is_taken || summary.is_side_work_of(plan) {
+            return false;
+        }
+        if plan.number.is_none() && plans.len() == 1 {
+            return true;
+        }
+        if summary.own_parts.is_empty() {
+            // It speaks for the whole folder, unless the plans have summaries of their own.
+            return plan.number.is_none() || !has_numbered_summaries;
+        }
+        let is_same_series =
+            summary.before_number.is_empty() || summary.before_number == plan.before_number;
+        plan.number.is_some() && summary.number == plan.number && is_same_series
+    };
+    summaries.iter().position(fits)
 }
 
 #[cfg(test)]
@@ -130,15 +201,62 @@ mod tests {
     }
 
     #[test]
-    fn a_summary_with_another_plans_number_never_counts() {
-        let name = |name| FileName::of(name, "03-feed");
-        let summaries = ["03-01-SUMMARY.md", "03-02-SUMMARY.md", "03-SUMMARY.md"].map(name);
-        let numbered = &summaries[..2];
-        let (second, third) = (name("03-02-slug-PLAN.md"), name("03-03-PLAN.md"));
-        assert_eq!(find_summary(&second, &summaries, 3), Some(1));
-        assert_eq!(find_summary(&third, &summaries, 3), Some(2));
-        assert_eq!(find_summary(&third, numbered, 1), None);
-        assert_eq!(find_summary(&name("PLAN.md"), numbered, 1), Some(0));
-        assert_eq!(find_summary(&name("PLAN.md"), numbered, 2), None);
+    fn a_plans_number_is_found_in_an_oddly_named_folder() {
+        for (folder, name) in [
+            ("CK-03-feed", "03-02-PLAN.md"),
+            ("CK-03-feed", "CK-03-02-PLAN.md"),
+            ("phase3_feed", "03-02-PLAN.md"),
+            ("P0.3-pay", "P0.3-02-PLAN.md"),
+            ("04-renumbered", "03-02-PLAN.md"),
+        ] {
+            assert_eq!(FileName::of(name, folder).number, Some(2), "{folder}");
+        }
+    }
+
+    /// The summary of each plan. Names are given without their endings.
+    fn paired(plans: &[&str], summaries: &[&str]) -> Vec<Option<usize>> {
+        let names = |stems: &[&str], kind: &str| -> Vec<FileName> {
+            let name = |stem| FileName::of(&format!("{stem}-{kind}.md"), "03-feed");
+            stems.iter().map(name).collect()
+        };
+        let (plans, summaries) = (names(plans, "PLAN"), names(summaries, "SUMMARY"));
+        plans
+            .iter()
+            .map(|plan| find_summary(plan, &plans, &summaries))
+            .collect()
+    }
+
+    #[test]
+    fn a_stray_summary_finishes_no_plan() {
+        for stray in [
+            "03-WRAPUP",
+            "03-FIX-CR02",
+            "03-EXTRA-02",
+            "03-02-FIX",
+            "02-02",
+            "03",
+        ] {
+            assert_eq!(
+                paired(&["03-01", "03-02"], &["03-01", stray]),
+                [Some(0), None],
+                "{stray}"
+            );
+        }
+        assert_eq!(paired(&["03"], &["03-HOTFIX"]), [None]);
+    }
+
+    #[test]
+    fn a_summary_need_not_repeat_its_plans_whole_name() {
+        assert_eq!(
+            paired(&["03-01-a", "03-02"], &["03-02-b", "03-01"]),
+            [Some(1), Some(0)]
+        );
+        assert_eq!(paired(&["03"], &["03-01"]), [Some(0)]);
+    }
+
+    #[test]
+    fn a_lone_summary_of_the_phase_stands_for_every_plan() {
+        assert_eq!(paired(&["03-01", "03-02"], &["03"]), [Some(0); 2]);
+        assert_eq!(paired(&["03", "03-02"], &["03"]), [Some(0), None]);
     }
 }

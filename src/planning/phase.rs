@@ -14,6 +14,8 @@ const FOLDERS_PER_THREAD: usize = 8;
 
 pub(crate) struct Phase {
     pub id: Option<PhaseId>,
+    /// Its number has since been given to another phase.
+    pub is_from_earlier_milestone: bool,
     /// The folder's name.
     pub name: String,
     pub path: String,
@@ -22,6 +24,7 @@ pub(crate) struct Phase {
     /// In the order of their numbers, without those that are superseded.
     pub plans: Vec<Plan>,
     pub summaries: Vec<Summary>,
+    /// Those that still count, the most trusted first.
     pub reviews: Vec<Review>,
     pub deferred: Vec<Entry>,
 }
@@ -89,7 +92,8 @@ pub(super) fn read_all(reader: &Reader, parent: &Path, check: &CheckSettings) ->
 
 fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
     let mut phase = Phase {
-        id: PhaseId::parse(&folder.name),
+        id: PhaseId::of_folder(&folder.name),
+        is_from_earlier_milestone: false,
         name: folder.name.clone(),
         path: reader.relative(&folder.path),
         files: Vec::new(),
@@ -99,6 +103,7 @@ fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
         deferred: Vec::new(),
     };
     let mut plan_files = Vec::new();
+    let mut review_files = Vec::new();
     for file in files_in(reader, &folder.path) {
         phase.files.push(reader.relative(&file.path));
         let name = file.name.to_ascii_lowercase();
@@ -110,13 +115,14 @@ fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
         } else if review::is_review_name(&name)
             && let Some(source) = reader.read(&file.path)
         {
-            phase.reviews.extend(Review::parse(&source));
+            review_files.push(source);
         } else if name == "deferred-items.md"
             && let Some(source) = reader.read(&file.path)
         {
             phase.deferred.extend(deferred::open_items(&source));
         }
     }
+    phase.reviews = review::that_count(&review_files, &folder.name);
     phase.plans = read_plans(reader, &plan_files, &phase);
     phase
 }
@@ -147,14 +153,17 @@ fn read_plans(reader: &Reader, files: &[FolderEntry], phase: &Phase) -> Vec<Plan
         .iter()
         .map(|summary| FileName::of(&summary.path, &phase.name))
         .collect();
+    let plan_names: Vec<FileName> = files
+        .iter()
+        .map(|file| FileName::of(&file.name, &phase.name))
+        .collect();
     let mut plans = Vec::new();
-    for file in files {
-        let name = FileName::of(&file.name, &phase.name);
+    for (file, name) in files.iter().zip(&plan_names) {
         let plan = Plan {
             id: name.plan_id(&phase.name),
             number: name.number,
             path: reader.relative(&file.path),
-            summary: pairing::find_summary(&name, &summary_names, files.len()),
+            summary: pairing::find_summary(name, &plan_names, &summary_names),
             ..Plan::default()
         };
         let is_finished = phase.summary_of(&plan).is_some_and(Summary::is_sound);

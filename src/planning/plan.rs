@@ -3,15 +3,21 @@
 //! Its body looks like XML but is not, so tags are found as text.
 
 use super::source::Source;
+use super::words;
 use crate::base::evidence::Evidence;
+use crate::base::phrases::Phrases;
 use crate::base::text;
 use crate::formats::frontmatter::Keys;
+use crate::formats::wording::clauses;
 
 const TASK_TAG: &str = "<task";
 /// A checkpoint often has no `<name>`, and then the next of these names it.
 const NAMING_TAGS: &[&str] = &["name", "decision", "what-built", "action", "how-to-verify"];
 /// Checkpoints of these kinds do not wait for a person.
 const UNATTENDED: &[&str] = &["advisory", "tdd-review"];
+
+/// A plan that is retired says so within this many lines of text.
+const OPENING_LINES: usize = 8;
 
 /// A task that only a person can do.
 pub(crate) struct Checkpoint {
@@ -36,11 +42,13 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Adds what the file says. `None` if it says that it is superseded.
+    /// Adds what the file says. `None` if it says that it is superseded or retired.
     pub(super) fn with_contents(self, source: &Source) -> Option<Self> {
         let keys = Keys::of(&source.text);
         let status = keys.value("status").unwrap_or_default();
-        if status.eq_ignore_ascii_case("superseded") {
+        let is_retired = Phrases::of(status).starts_with(words::PLAN_RETIRED)
+            || (self.summary.is_none() && opens_as_retired(&source.text, &keys));
+        if is_retired {
             return None;
         }
         let depends_on = match keys.top("depends_on") {
@@ -54,6 +62,51 @@ impl Plan {
             checkpoints: checkpoints(source),
             ..self
         })
+    }
+}
+
+fn opens_as_retired(text: &str, keys: &Keys) -> bool {
+    let above = text[..keys.span.start].lines();
+    above
+        .chain(text[keys.span.end..].lines())
+        .filter(|line| !line.trim().is_empty())
+        .take(OPENING_LINES)
+        .take_while(|line| !line.contains(TASK_TAG))
+        .any(retires_the_plan)
+}
+
+/// `SUPERSEDED: …`, `# Plan 2 (retired)` and "Do not execute.", but neither "Cancelled orders
+/// are hidden" nor "If 01 failed, do not execute this plan".
+fn retires_the_plan(line: &str) -> bool {
+    let line = line.trim().trim_start_matches("<objective>");
+    let mut parts = clauses(line).map(Phrases::of);
+    if line.starts_with('#') {
+        return parts.any(|part| is_retirement(&part));
+    }
+    let is_label = |part: &Phrases| {
+        part.words()
+            .all(|word| ["status", "note", "warning"].contains(&word))
+    };
+    let has_condition = Phrases::of(line).has(&["if", "unless", "until"]);
+    !has_condition
+        && parts
+            .find(|part| !is_label(part))
+            .is_some_and(|part| is_retirement(&part))
+}
+
+fn is_retirement(clause: &Phrases) -> bool {
+    let is_filler =
+        |word: &&str| ["this", "plan", "is", "was", "has", "been", "now"].contains(word);
+    let words: Vec<&str> = clause.words().filter(|word| !is_filler(word)).collect();
+    match words.as_slice() {
+        ["do", "not", "execute" | "run"] => true,
+        [verdict] => words::PLAN_RETIRED.contains(verdict),
+        [verdict, next, ..] => {
+            let says_how =
+                ["by", "on", "in", "and"].contains(next) || next.starts_with(char::is_numeric);
+            words::PLAN_RETIRED.contains(verdict) && says_how
+        }
+        [] => false,
     }
 }
 
@@ -168,5 +221,32 @@ mod tests {
             (5, "human checkpoint", 6),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn a_plan_is_retired_only_by_a_statement_about_itself() {
+        for text in [
+            "# Plan 2\n\n> **SUPERSEDED:** folded into phase 3",
+            "# Plan 2 (retired)",
+            "---\nwave: 1\n---\n**Status:** Cancelled",
+            "This plan has been superseded by 03-04.",
+            "<!-- DO NOT EXECUTE -->",
+        ] {
+            assert!(plan(text).is_none(), "{text}");
+        }
+        for text in [
+            "<objective>Cancelled orders are hidden</objective>",
+            "If 01 was descoped, do not execute this plan.",
+            "Do not execute until the key arrives.",
+            "Supersedes 03-01.",
+            "<tasks>\nSUPERSEDED: task 1",
+        ] {
+            assert!(plan(text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_wave_may_be_quoted() {
+        assert_eq!(plan("---\nwave: \"2\"\n---\n").unwrap().wave, Some(2));
     }
 }

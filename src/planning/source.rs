@@ -20,6 +20,29 @@ impl Source {
         Evidence::line(&self.path, line_of(&self.text, key.offset)).saying(key.line)
     }
 
+    /// The same file with its HTML comments blanked out. Every line keeps its number.
+    pub fn without_comments(&self) -> Self {
+        let mut text = String::with_capacity(self.text.len());
+        let mut rest = self.text.as_str();
+        while let Some((before, opened)) = rest.split_once("<!--") {
+            let Some((comment, after)) = opened.split_once("-->") else {
+                break;
+            };
+            text.push_str(before);
+            if before.ends_with('`') {
+                // It is quoted as code, and opens nothing.
+                text.push_str("<!--");
+                rest = opened;
+            } else {
+                text.extend(comment.matches('\n'));
+                rest = after;
+            }
+        }
+        text.push_str(rest);
+        let path = self.path.clone();
+        Self { path, text }
+    }
+
     #[cfg(test)]
     pub fn of(text: &str) -> Self {
         Self {

@@ -1,16 +1,15 @@
 //! The whole planning tree, and the questions that take more than one of its files to answer.
 
 use super::reader::Reader;
+use super::roadmap::Present;
 use super::workstream::{self, Selection};
 use super::{Backlog, Config, Job, Phase, Requirement, Roadmap, State};
-use super::{jobs, phase, requirements, words};
+use super::{jobs, layout, milestones, phase, requirements, words};
+use crate::base::paths;
 use crate::base::warning::Warning;
 use crate::formats::phase_id::PhaseId;
 use crate::summary::CheckSettings;
 use std::path::Path;
-
-/// A shorter word of a folder's name is in too many other names to tell them apart.
-const MIN_NAME_WORD_BYTES: usize = 3;
 
 pub(crate) struct Tree {
     pub workstream: Option<String>,
@@ -47,21 +46,16 @@ impl Tree {
         let active = workstream::find_active(&reader, planning, selection);
         let base = &active.folder;
 
-        let mut phases = phase::read_all(&reader, &base.join("phases"), check);
-        phases.retain(|phase| !phase.id.as_ref().is_some_and(PhaseId::is_backlog));
-        phases.sort_by(|a, b| a.id.cmp(&b.id));
-
         let read = |name: &str| reader.read(&base.join(name));
         let state = read("STATE.md").map(|source| State::parse(&source));
-        let roadmap = read("ROADMAP.md").map(|source| Roadmap::parse(&source));
         let requirements = read("REQUIREMENTS.md").map(|source| requirements::completed(&source));
-        Self {
+        let mut tree = Self {
             workstream: active.workstream,
             state,
-            roadmap: roadmap.unwrap_or_default(),
+            roadmap: Roadmap::default(),
             has_requirements: requirements.is_some(),
             requirements: requirements.unwrap_or_default(),
-            phases,
+            phases: phase::read_all(&reader, &base.join("phases"), check),
             quick: phase::read_all(&reader, &base.join("quick"), check),
             backlog: Backlog::read(&reader, planning, base),
             jobs: jobs::read_all(&reader, &planning.join("async-jobs")),
@@ -70,8 +64,73 @@ impl Tree {
             closed_milestones: reader.paths_ending(&base.join("milestones"), "-roadmap.md"),
             milestone_audits: reader.paths_ending(base, "milestone-audit.md"),
             has_unread_layout: false,
-            warnings: reader.into_warnings(),
+            warnings: Vec::new(),
+        };
+        milestones::add_live_phases(&mut tree, &reader, base, check);
+        tree.set_backlog_aside();
+        tree.phases.sort_by(|a, b| a.id.cmp(&b.id));
+        if let Some(source) = read("ROADMAP.md") {
+            tree.roadmap = Roadmap::parse(&source, &tree.present());
         }
+        milestones::mark_earlier_folders(&mut tree, &reader, root);
+
+        let unread = layout::unread_parts(&tree, root);
+        let hides_workstreams =
+            tree.state.is_none() && !reader.subfolders(&base.join("workstreams")).is_empty();
+        tree.has_unread_layout = !unread.is_empty() || hides_workstreams;
+        tree.warnings = reader.into_warnings();
+        tree.warnings.extend(unread);
+        tree
+    }
+
+    /// A backlog phase is live work only while STATE.md names it and it has plans left to run.
+    fn set_backlog_aside(&mut self) {
+        let stated = self.state.as_ref().and_then(|state| state.phase_id.clone());
+        self.phases.retain(|phase| {
+            let is_taken_up = phase.id == stated && phase.unexecuted().next().is_some();
+            is_taken_up || !phase.id.as_ref().is_some_and(PhaseId::is_backlog)
+        });
+        if self.states_an_idle_backlog_phase()
+            && let Some(state) = &mut self.state
+        {
+            // These speak of that phase, and not of the one that is current in its place.
+            state.plan = None;
+            state.calls_complete = None;
+            state.at_checkpoint = false;
+        }
+    }
+
+    fn states_an_idle_backlog_phase(&self) -> bool {
+        let stated = self
+            .state
+            .as_ref()
+            .and_then(|state| state.phase_id.as_ref());
+        stated.is_some_and(|id| id.is_backlog() && self.phase(id).is_none())
+    }
+
+    fn present(&self) -> Present<'_> {
+        let stated = self
+            .state
+            .as_ref()
+            .and_then(|state| state.phase_id.as_ref());
+        let with_folders = self.phases.iter().filter_map(|phase| phase.id.as_ref());
+        Present {
+            milestone: self.open_milestone(),
+            started: with_folders.chain(stated).collect(),
+        }
+    }
+
+    /// The milestone that STATE.md names, unless it has been closed.
+    pub fn open_milestone(&self) -> Option<&str> {
+        let state = self.state.as_ref()?;
+        let milestone = state.milestone.as_deref()?;
+        let archived_name = format!("{milestone}-ROADMAP.md");
+        let is_its_archive =
+            |path: &String| paths::file_name(path).eq_ignore_ascii_case(&archived_name);
+        if state.is_between_milestones() || self.closed_milestones.iter().any(is_its_archive) {
+            return None;
+        }
+        Some(milestone)
     }
 
     pub fn is_gsd_project(&self) -> bool {
@@ -80,19 +139,19 @@ impl Tree {
 
     /// The folder of a phase. Where two share a number, the roadmap's name for it decides.
     pub fn phase(&self, id: &PhaseId) -> Option<&Phase> {
-        let listed_name = match self.roadmap.phase(id) {
-            Some(listed) => listed.name.to_lowercase(),
-            None => String::new(),
-        };
+        let listed_name = self.roadmap.phase(id).map_or("", |listed| &listed.name);
         self.phases
             .iter()
-            .filter(|phase| phase.id.as_ref() == Some(id))
-            .max_by_key(|phase| shared_words(&phase.name, &listed_name))
+            .filter(|phase| phase.id.as_ref() == Some(id) && !phase.is_from_earlier_milestone)
+            .max_by_key(|phase| milestones::shared_words(&phase.name, listed_name))
     }
 
-    /// The phase that STATE.md names; with no STATE.md, the first unfinished one.
+    /// The phase that STATE.md names. Where that is of no help, the first unfinished one.
     pub fn current_id(&self) -> Option<PhaseId> {
-        if let Some(state) = &self.state {
+        if let Some(state) = &self.state
+            && state.gives_position
+            && !self.states_an_idle_backlog_phase()
+        {
             return state.phase_id.clone();
         }
         let phase = self.first_unfinished().or_else(|| self.last_executed())?;
@@ -115,11 +174,17 @@ impl Tree {
     pub fn last_executed(&self) -> Option<&Phase> {
         self.phases
             .iter()
-            .rfind(|phase| !phase.summaries.is_empty())
+            .rfind(|phase| !phase.summaries.is_empty() && !phase.is_from_earlier_milestone)
     }
 
     /// It belongs to a closed milestone, though its folder was not moved to the archive.
     pub fn is_shipped(&self, phase: &Phase) -> bool {
+        if phase.is_from_earlier_milestone {
+            return true;
+        }
+        if phase.id.as_ref().is_some_and(PhaseId::is_backlog) {
+            return false;
+        }
         match phase.id.as_ref().and_then(|id| self.roadmap.phase(id)) {
             Some(listed) => listed.shipped,
             None => self.roadmap.has_shipped_milestones,
@@ -140,11 +205,4 @@ impl Tree {
             .iter()
             .find(|phase| !phase.is_finished() && !self.is_shipped(phase))
     }
-}
-
-fn shared_words(folder_name: &str, listed_name: &str) -> usize {
-    folder_name
-        .split('-')
-        .filter(|word| word.len() >= MIN_NAME_WORD_BYTES && listed_name.contains(word))
-        .count()
 }

@@ -44,7 +44,7 @@ fn with_a_live_json_handoff() -> Sandbox {
 fn a_live_json_handoff_gives_rows() {
     let report = with_a_live_json_handoff().resume();
     let blocker = report.shows("API key", "blocking", "BLOCKED");
-    assert_eq!(blocker["context"], "workaround: Use the mock");
+    assert_eq!(blocker["context"], "Way around it: Use the mock.");
     report.shows("Renew the certificate", "blocking", "PENDING (human)");
     report.shows(
         "uncommitted at upstream",
@@ -111,4 +111,36 @@ fn an_unreadable_one_is_a_warning() {
     repo.gsd("pause --next Step")
         .complains("HANDOFF.json:")
         .complains("not read");
+}
+
+#[test]
+fn a_json_handoff_reads_as_prose_with_its_next_action_first() {
+    let repo = with_a_live_json_handoff();
+    let report = repo.resume();
+    let is_next = |row: &&serde_json::Value| row["priority"] == "next";
+    let first_next = report.rows().iter().find(is_next).unwrap();
+    assert_eq!(first_next, report.row("Start with the fixtures"));
+    assert_holds(report.notes(), "Keep SQLite. One writer.");
+    for key in ["rationale", "phase:", "status:", "next_action"] {
+        assert_lacks(report.notes(), key);
+    }
+}
+
+#[test]
+fn a_blocker_that_says_it_does_not_block_is_deferred() {
+    let repo = Sandbox::without_git();
+    let entry = r#"{"severity": "informational", "summary": "Old logs remain"}"#;
+    repo.write(JSON_FILE, format!(r#"{{"blockers": [{entry}]}}"#));
+    assert_eq!(repo.resume().row("Old logs remain")["priority"], "deferred");
+}
+
+#[test]
+fn one_blocker_explained_with_a_list_is_one_row() {
+    let repo = Sandbox::without_git();
+    let handoff = "## Blockers\r\n**Uploads fail.**\r\n\r\n1. It sends\r\n2. It hangs\r\n";
+    repo.write(".planning/.continue-here.md", handoff);
+    let report = repo.resume();
+    assert_eq!(report.ranks(), ["blocking"]);
+    report.row("Uploads fail.");
+    assert_holds(report.notes(), "It hangs");
 }

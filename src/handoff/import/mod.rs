@@ -1,17 +1,19 @@
 //! Reads the handoffs that people and other tools write, into items and prose.
 
+mod blockers;
 pub(super) mod checklist;
 mod continue_here;
+mod json_prose;
 mod upstream_json;
 
-use super::{Item, check_item_count, parse};
+use super::{Item, Status, check_item_count, parse};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::base::time::Time;
 use crate::formats::markdown;
 use crate::formats::phase_id::PhaseId;
-use crate::formats::wording::says_none;
+use crate::formats::wording::{looks_closed, needs_a_person, says_none, says_not_blocking};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum ImportForm {
@@ -61,9 +63,37 @@ pub(crate) fn read(path: &str, source: &str) -> Result<Import> {
     Ok(import)
 }
 
-/// "None", and what is struck out or resolved, is no item.
+/// "None", and what is struck out, ticked or headed "Resolved", is no item. It stays in the notes.
 fn is_open_entry(entry: &str) -> bool {
-    !says_none(entry) && !entry.starts_with("~~") && !Phrases::of(entry).starts_with(&["resolved"])
+    let entry = entry.trim_start_matches('*');
+    let is_marked = entry.starts_with("~~") || entry.starts_with("[x]") || entry.starts_with('✅');
+    let is_resolved = Phrases::of(entry).starts_with(&["resolved"]) && looks_closed(entry);
+    !says_none(entry) && !is_marked && !is_resolved
+}
+
+/// An entry of a list of blockers. One that says it blocks nothing, or seems over, is deferred.
+fn blocker(text: &str) -> Item {
+    let status = if says_not_blocking(text) || looks_closed(text) {
+        Status::Deferred
+    } else {
+        Status::Blocking
+    };
+    Item {
+        human: needs_a_person(text),
+        ..Item::new(status, text)
+    }
+}
+
+/// The author's next step. It is a person's only if it opens with waiting for one.
+fn next_action(text: &str) -> Item {
+    let step = text.trim_start_matches("Start with:");
+    let opens_with_a_wait = Phrases::of(step).starts_with(&[
+        "wait", "waiting", "await", "awaiting", "user", "the user", "human", "owner",
+    ]);
+    Item {
+        human: opens_with_a_wait && needs_a_person(step),
+        ..Item::new(Status::Next, text)
+    }
 }
 
 /// Headings pushed two levels down, to sit under the one that names the imported file.

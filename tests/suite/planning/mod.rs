@@ -3,3 +3,4 @@
 mod backlog;
 mod plans;
 mod position;
+mod readers;
