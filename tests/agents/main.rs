@@ -12,6 +12,7 @@ mod automatic;
 mod claude;
 mod dialects;
 mod http;
+mod lifecycle;
 mod mock;
 mod others;
 mod rig;

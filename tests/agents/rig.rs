@@ -46,6 +46,7 @@ impl Rig {
             ("codex", package(".bin/codex")),
             ("gemini", package(".bin/gemini")),
             ("upstream", package(".bin/gsd-core")),
+            ("upstream-tools", package(".bin/gsd-tools")),
         ] {
             std::os::unix::fs::symlink(program, bin.join(name)).unwrap();
         }
