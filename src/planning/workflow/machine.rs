@@ -65,7 +65,9 @@ impl<'t> Machine<'t, '_> {
         let listed = phase.id.as_ref().and_then(|id| self.tree.roadmap.phase(id));
         let is_listed_open =
             listed.is_some_and(|listed| listed.complete.is_none() && !listed.shipped);
-        if newest.is_some() && newest < self.closed_at {
+        // Closing removes the requirements, which tells the two apart where they share a commit.
+        let is_closed_with_it = newest == self.closed_at && !self.tree.has_requirements && !is_listed_open;
+        if newest.is_some() && (newest < self.closed_at || is_closed_with_it) {
             // The roadmap may carry an unstarted phase over into the next milestone.
             return !(is_listed_open && phase.summaries.is_empty() && self.tree.has_requirements);
         }
@@ -183,7 +185,8 @@ impl<'t> Machine<'t, '_> {
         {
             return true;
         }
-        if !self.tree.config.verifier {
+        // The verifier checks the work against its plans.
+        if !self.tree.config.verifier || phase.plans.is_empty() {
             return false;
         }
         match self.earlier_phases(phase).next() {
@@ -298,10 +301,16 @@ impl<'t> Machine<'t, '_> {
 
         let is_ahead = |id: &&PhaseId| Some(*id) > latest_id && !self.is_passed_over(id);
         // STATE.md may have been pointed past some phases on purpose. Those passed over come last.
+        // Upstream also points it past a phase that merely has no folder yet, so one is needed.
+        let skips_no_new_phase = |id: &&PhaseId| {
+            let mut skipped = open.iter().filter(is_ahead).filter(|other| other < id);
+            self.tree.phase(id).is_none() || skipped.all(|other| self.tree.phase(other).is_some())
+        };
         let stated = open
             .iter()
             .filter(is_ahead)
-            .find(|id| Some(*id) == self.stated_phase());
+            .find(|id| Some(*id) == self.stated_phase())
+            .filter(skips_no_new_phase);
         let inserted = open.iter().find(is_ahead).filter(|id| is_inserted(id));
         let is_wound_up = latest.is_some_and(|phase| self.is_milestone_wound_up(phase));
         let Some(id) = inserted
@@ -333,7 +342,12 @@ impl<'t> Machine<'t, '_> {
         let is_reopened = opened_at > self.closed_at && has_unshipped;
         let is_defining = opened_at > worked_at.max(self.closed_at) && !has_unshipped;
 
+        // As with verifying, what the owner did last time shows whether they take this step.
+        let never_closes = roadmap.has_shipped_milestones && self.closed_at.is_none()
+            && self.tree.milestone_audits.is_empty();
+
         if self.state().is_some_and(State::is_between_milestones)
+            || never_closes
             || is_defining
             || (is_archived && !is_reopened)
         {
