@@ -159,4 +159,12 @@ mod tests {
             None
         );
     }
+
+    #[test]
+    fn a_projects_install_decides_when_no_agent_is_calling() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join(".agents/skills/gsd-plan-phase")).unwrap();
+        let spelling = CommandSpelling::detect(folder.path(), &Environment::default());
+        assert_eq!(spelling.spell("plan-phase"), "$gsd-plan-phase");
+    }
 }

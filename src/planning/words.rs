@@ -80,6 +80,7 @@ pub(super) const BETWEEN_MILESTONES: &[&str] = &[
     "next milestone",
     "between milestones",
     "new milestone planning",
+    "gsd new milestone",
 ];
 pub(super) const DEFINING_A_MILESTONE: &[&str] = &["defining"];
 pub(super) const MILESTONE_CLOSED: &[&str] = &["shipped", "archived"];

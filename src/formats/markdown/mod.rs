@@ -14,7 +14,7 @@ mod parser;
 mod simplify;
 
 pub(super) use marks::fence_mark;
-pub(crate) use marks::{Checkbox, bullet, checkbox, labelled};
+pub(crate) use marks::{bullet, checkbox, labelled};
 pub(crate) use outline::{Line, Outline, Section, TableRow};
 pub(crate) use parser::events;
 

@@ -87,7 +87,7 @@ impl Review {
             .as_ref()
             .map_or(Verdict::Unreadable, |status| status.verdict);
         let judgment = if is_uat {
-            uat::judge(verdict, &source.text, &outline)
+            uat::judge(verdict, &source.text, &keys, &outline)
         } else {
             verification::judge(verdict, &source.text, &keys, &outline)
         };

@@ -46,6 +46,7 @@ fn a_uat_comes_out_as_its_tests_do() {
         ("partial", "skipped", String::new(), Unfinished),
         ("complete", "skipped", String::new(), Passed),
         ("diagnosed", "issue", gap("resolved"), Passed),
+        ("complete\nresult: passed", "issue", String::new(), Passed),
         ("resolved", "issue", gap("failed"), Passed),
         ("complete", "issue → fixed", String::new(), Passed),
         ("testing", "pass", gap("failed"), Passed),

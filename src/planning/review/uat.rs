@@ -7,6 +7,7 @@ use super::records::{self, Record};
 use super::verdict::Verdict;
 use super::{Judgment, ReviewOutcome};
 use crate::base::phrases::Phrases;
+use crate::formats::frontmatter::Keys;
 use crate::formats::markdown::{self, Outline, Section, TableRow};
 
 const NAME_TITLES: &[&str] = &["test", "name", "check", "scenario", "truth", "description"];
@@ -17,7 +18,7 @@ pub(super) struct Test {
     pub result: Verdict,
 }
 
-pub(super) fn judge(status: Verdict, text: &str, outline: &Outline) -> Judgment {
+pub(super) fn judge(status: Verdict, text: &str, keys: &Keys, outline: &Outline) -> Judgment {
     let tests = tests_in(outline);
     let is_gap_list = |section: &&Section| Phrases::of(section.title).starts_with(&["gaps"]);
     let gap_lists = outline.sections().iter().filter(is_gap_list);
@@ -26,7 +27,9 @@ pub(super) fn judge(status: Verdict, text: &str, outline: &Outline) -> Judgment 
         .collect();
 
     let mut open = Vec::new();
-    if status != Verdict::Settled {
+    // Unlike a status, an overall `result: passed` is someone's word that the failures are over.
+    let is_signed_off = keys.value("result").map(Verdict::of) == Some(Verdict::Passed);
+    if status != Verdict::Settled && !is_signed_off {
         open = failures(&tests, &gaps);
     }
     let has_failures = !open.is_empty();

@@ -29,11 +29,14 @@ impl<'s> Group<'s> {
         self.mentions[0]
     }
 
+    /// Beside `Phase 3: Feed`, a ticked `Phase 3 research` is a chore and not the phase.
     fn completion(&self) -> Option<&'s Found> {
-        self.mentions
-            .iter()
-            .copied()
-            .find(|found| found.mention.is_complete)
+        let has_title = self.mentions.iter().any(|found| found.mention.is_title);
+        self.mentions.iter().copied().find(|found| {
+            let mention = &found.mention;
+            let is_chore = has_title && !mention.is_title && mention.kind != LineKind::Row;
+            mention.is_complete && !is_chore
+        })
     }
 
     fn is_named_like(&self, found: &Found) -> bool {

@@ -177,3 +177,12 @@ fn what_cannot_be_read_is_named() {
         Unread::Nothing
     );
 }
+
+#[test]
+fn a_ticked_chore_does_not_complete_its_phase() {
+    assert_eq!(
+        read("### Phase 3: A\n- [x] Phase 3 research\n"),
+        ["3 A: open"]
+    );
+    assert_eq!(read("- [x] Phase 3 A\n"), ["3 A: complete"]);
+}

@@ -95,6 +95,7 @@ fn every_phase_that_is_given_as_current_is_kept() {
 fn a_milestone_is_over_only_once_it_is_shipped_or_archived() {
     for (text, is_over) in [
         ("Status: Awaiting next milestone", true),
+        ("Status: Waiting for /gsd-new-milestone", true),
         ("Status: Phase 4 complete — milestone v1.0 shipped", true),
         ("Phase: Not started\nStatus: Defining requirements", true),
         ("Milestone: v1.0 — SHIPPED\nStatus: Complete", true),
