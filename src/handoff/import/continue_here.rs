@@ -49,6 +49,7 @@ const TITLE_FILLER: &[&str] = &[
     "recommended",
 ];
 const PERSON_TITLES: &[&str] = &["human actions", "human action"];
+const DATE_LABELS: &[&str] = &["last_updated", "paused", "paused_at", "last_paused"];
 /// Upstream's own tags, which may share a line with their text.
 const INLINE_TAGS: &[&str] = &[
     "current_state",
@@ -67,7 +68,7 @@ pub(super) fn read(source: &str, path: &str) -> Import {
     let mut items = blockers_in(&parts);
     items.extend(next_action_in(&parts));
     Import {
-        paused_at: keys.value("last_updated").and_then(Time::leading),
+        paused_at: paused_at(source),
         phase: phase_of_folder(path).or_else(|| phase_of_keys(&keys)),
         plan: keys.value("plan").and_then(plan_number),
         items,
@@ -262,6 +263,17 @@ fn as_one_line(markdown: &str) -> String {
     joined.trim().to_owned()
 }
 
+/// The first line that dates the pause, in the frontmatter or in the body.
+fn paused_at(source: &str) -> Option<Time> {
+    let mut fields = source.lines().filter_map(markdown::labelled);
+    fields.find_map(|(label, value)| {
+        if !DATE_LABELS.contains(&label.as_str()) {
+            return None;
+        }
+        Time::leading(value.trim_matches(['"', '\'']))
+    })
+}
+
 fn phase_of_folder(path: &str) -> Option<PhaseId> {
     if !path.contains("phases/") {
         return None;
@@ -316,5 +328,16 @@ mod tests {
         let is_human = |action| read(&format!("## Next action\n{action}"), "").items[0].human;
         assert!(is_human("Wait for the user to approve the page"));
         assert!(!is_human("Fix the page, then ask the user"));
+    }
+
+    #[test]
+    fn the_pause_may_be_dated_in_the_body() {
+        let expected = Time::leading("2026-06-03").unwrap();
+        for source in [
+            "---\nlast_updated: '2026-06-03'\n---\n",
+            "# Pause\n**Paused:** 2026-06-03",
+        ] {
+            assert_eq!(read(source, "").paused_at, Some(expected), "{source}");
+        }
     }
 }
