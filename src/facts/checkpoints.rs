@@ -64,11 +64,9 @@ impl Wait<'_> {
         } else {
             format!("Plan {}", self.plan.id)
         };
-        format!(
-            "{place} Task {} — {}",
-            checkpoint.task,
-            first_sentence(&checkpoint.name)
-        )
+        // A task with no name is called by what was built, which often goes on with a list.
+        let name = checkpoint.name.split(": - ").next().unwrap_or_default();
+        format!("{place} Task {} — {}", checkpoint.task, first_sentence(name))
     }
 }
 
