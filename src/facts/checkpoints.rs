@@ -66,7 +66,11 @@ impl Wait<'_> {
         };
         // A task with no name is called by what was built, which often goes on with a list.
         let name = checkpoint.name.split(": - ").next().unwrap_or_default();
-        format!("{place} Task {} — {}", checkpoint.task, first_sentence(name))
+        format!(
+            "{place} Task {} — {}",
+            checkpoint.task,
+            first_sentence(name)
+        )
     }
 }
 

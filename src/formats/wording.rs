@@ -19,6 +19,7 @@ const NONE: &[&str] = &[
 ];
 /// What may follow "None" or "Nothing" and leave the list empty.
 const STILL_NONE: &[&str] = &[
+    "otherwise",
     "yet",
     "currently",
     "now",

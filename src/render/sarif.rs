@@ -3,8 +3,8 @@
 use super::check_text::CLAIM_LABEL;
 use crate::base::paths;
 use crate::report::check::{CheckReport, SlotFinding};
-use crate::rules::RuleId;
 use crate::rules::FIX;
+use crate::rules::RuleId;
 use crate::summary::Mark;
 use serde_json::{Value, json};
 

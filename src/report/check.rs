@@ -1,7 +1,7 @@
 //! The result of `gsd check`: each open slot of a SUMMARY, as an error or a warning.
 
-use crate::rules::RuleId;
 use crate::rules::FIX;
+use crate::rules::RuleId;
 use crate::summary::{Mark, Slot, SlotKind, Summary};
 use schemars::JsonSchema;
 use serde::Serialize;

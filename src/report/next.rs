@@ -52,7 +52,9 @@ pub(super) fn choose(facts: &Facts, rows: &[Row]) -> Next {
     let step = match (&facts.workflow.step, row.turn) {
         (Some(step), Turn::Workflow | Turn::Review) => workflow_step(step, facts),
         // A person's look at the last plan is the start of verifying its phase, and a UAT settles it.
-        (Some(step @ Step::Verify(_)), Turn::Checkpoint) if row.is_found => {
+        (Some(step @ (Step::Verify(_) | Step::FinishReview(..))), Turn::Checkpoint)
+            if row.is_found =>
+        {
             let command = facts.step_command().unwrap_or_default();
             text = text.map(|text| format!("{text} After that, verify the phase (`{command}`)."));
             workflow_step(step, facts)

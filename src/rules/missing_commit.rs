@@ -35,7 +35,7 @@ fn judge(index: usize, item: &Item, fate: &CommitFate) -> Option<Finding> {
                 RowState::Reverted { by: by.clone() },
             )
             .turn(Turn::Contradiction)
-.evidence([Evidence::commit(by).saying("reverts it")])
+            .evidence([Evidence::commit(by).saying("reverts it")])
             .action(format!(
                 "Its commit was reverted. Reopen it with `gsd edit {id}`, \
                  or run `gsd drop {id} --why TEXT`."

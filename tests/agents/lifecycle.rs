@@ -69,9 +69,13 @@ impl Project {
             self.upstream(&format!("template fill plan --phase {phase} --plan {plan}"));
         }
         let count = plans.len();
-        self.upstream(&format!("state planned-phase --phase {phase} --plans {count}"));
+        self.upstream(&format!(
+            "state planned-phase --phase {phase} --plans {count}"
+        ));
         self.is_at(&format!("execute {phase}"));
-        self.upstream(&format!("state begin-phase --phase {phase} --plans {count}"));
+        self.upstream(&format!(
+            "state begin-phase --phase {phase} --plans {count}"
+        ));
     }
 
     fn file_of(&self, phase: &str, name: &str) -> String {
@@ -91,7 +95,9 @@ impl Project {
         // Upstream tells a stale verification by its time, to the second.
         std::thread::sleep(std::time::Duration::from_millis(1100));
         let text = format!("---\nstatus: {status}\n---\n# Verification\n");
-        self.0.repo.write(&self.file_of(phase, "VERIFICATION.md"), text);
+        self.0
+            .repo
+            .write(&self.file_of(phase, "VERIFICATION.md"), text);
         if status == "passed" {
             self.upstream(&format!("phase complete {phase}"));
         }
@@ -147,7 +153,10 @@ fn the_step_agrees_with_upstream_at_every_stage() {
     project.is_at("new-milestone");
 
     project.write("REQUIREMENTS.md", "# Requirements\n");
-    project.write("ROADMAP.md", "# Roadmap\n\n## v1.1 Second\n\n### Phase 3: Search\n");
+    project.write(
+        "ROADMAP.md",
+        "# Roadmap\n\n## v1.1 Second\n\n### Phase 3: Search\n",
+    );
     project.upstream("state milestone-switch --milestone v1.1 --name Second");
     project.is_at("plan 3");
 }

@@ -34,8 +34,8 @@ It worked on Monday.
 fn with_a_live_json_handoff() -> Sandbox {
     let repo = Sandbox::new();
     repo.phase("03-feed", &[Complete, NotStarted]);
-    repo.commit_file(JSON_FILE, JSON, "Pause");
     repo.commit("Plan");
+    repo.commit_file(JSON_FILE, JSON, "Pause");
     repo.write("app.txt", "edited");
     repo
 }
@@ -82,7 +82,7 @@ fn a_stale_one_is_one_row_that_counts_its_blockers() {
         "deferred",
         "Stale, not imported",
     );
-    assert_eq!(report.rows().len(), 1);
+    assert_eq!(report.ranks(), ["next", "deferred"]);
     repo.gsd("resume --all").prints("The API key has expired");
 }
 

@@ -92,7 +92,11 @@ fn markdown_keeps_users_text_in_its_cell_and_marked_as_data() {
 
 fn every_file(repo: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut contents = BTreeMap::new();
+    let own_state = repo.path(".git/gsd");
     for file in files_under(&repo.root) {
+        if file.starts_with(&own_state) {
+            continue;
+        }
         let content = std::fs::read(&file).unwrap();
         contents.insert(file, content);
     }
@@ -100,7 +104,7 @@ fn every_file(repo: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 #[test]
-fn resume_changes_no_file() {
+fn resume_changes_no_file_of_the_project_or_of_git() {
     let repo = awkward();
     // The same text with a new time, which tempts git to refresh its index.
     repo.write("app.txt", "one\ntwo\nthree\n");

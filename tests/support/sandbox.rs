@@ -238,6 +238,11 @@ impl Sandbox {
     }
 
     #[track_caller]
+    pub fn resume_all(&self) -> Report {
+        Report(self.gsd("resume --all --format json").json())
+    }
+
+    #[track_caller]
     pub fn head(&self) -> String {
         self.git("rev-parse HEAD")
     }

@@ -66,7 +66,8 @@ impl<'t> Machine<'t, '_> {
         let is_listed_open =
             listed.is_some_and(|listed| listed.complete.is_none() && !listed.shipped);
         // Closing removes the requirements, which tells the two apart where they share a commit.
-        let is_closed_with_it = newest == self.closed_at && !self.tree.has_requirements && !is_listed_open;
+        let is_closed_with_it =
+            newest == self.closed_at && !self.tree.has_requirements && !is_listed_open;
         if newest.is_some() && (newest < self.closed_at || is_closed_with_it) {
             // The roadmap may carry an unstarted phase over into the next milestone.
             return !(is_listed_open && phase.summaries.is_empty() && self.tree.has_requirements);
@@ -116,6 +117,9 @@ impl<'t> Machine<'t, '_> {
     /// Whether the owner has gone on to a later phase, or ticked this one off, since its newest file.
     fn has_left(&self, phase: &Phase) -> bool {
         let stage = stage::of(phase, self.timeline);
+        if matches!(stage, Stage::Unverified) && self.is_said_to_await_verification(phase) {
+            return false;
+        }
         let stated_is_ahead = phase.id.is_some() && self.stated_phase() > phase.id.as_ref();
         let phase_line = self.state().and_then(|state| state.phase_line.as_ref());
         let state_moved_since =
@@ -179,10 +183,16 @@ impl<'t> Machine<'t, '_> {
         earlier.filter(|other| !other.summaries.is_empty())
     }
 
+    /// Upstream's own status once a phase's plans have run.
+    fn is_said_to_await_verification(&self, phase: &Phase) -> bool {
+        let status = self.state().and_then(|state| state.status.as_deref());
+        self.stated_phase() == phase.id.as_ref()
+            && Phrases::of(status.unwrap_or_default()).has(&["for verification", "verifying"])
+    }
+
     /// Verifying is a step unless this project does without: by its settings, or as the phase before shows.
     fn is_verification_expected(&self, phase: &Phase) -> bool {
-        if self.state().is_some_and(awaits_verification) && self.stated_phase() == phase.id.as_ref()
-        {
+        if self.is_said_to_await_verification(phase) {
             return true;
         }
         // The verifier checks the work against its plans.
@@ -260,10 +270,12 @@ impl<'t> Machine<'t, '_> {
             .current_folders()
             .filter(|phase| roadmap.phases.is_empty() || !phase.plans.is_empty());
         let mut unlisted: Vec<&PhaseId> = planned.filter_map(|phase| phase.id.as_ref()).collect();
-        let is_at_work = |state: &State| {
-            state.calls_complete.is_none() && !state.is_between_milestones()
-        };
-        if roadmap.phases.is_empty() && self.closed_at.is_none() && self.state().is_some_and(is_at_work) {
+        let is_at_work =
+            |state: &State| state.calls_complete.is_none() && !state.is_between_milestones();
+        if roadmap.phases.is_empty()
+            && self.closed_at.is_none()
+            && self.state().is_some_and(is_at_work)
+        {
             unlisted.extend(self.stated_phase());
         }
         ids.extend(
@@ -329,8 +341,8 @@ impl<'t> Machine<'t, '_> {
     /// No phase is open.
     fn milestone_step(&self, latest: Option<&Phase>) -> Option<Step<'t>> {
         // A review may be written after the milestone is archived, so the last plan that ran counts.
-        let worked_at = latest
-            .and_then(|phase| newest_summary(phase, self.timeline).or(self.newest_in(phase)));
+        let worked_at =
+            latest.and_then(|phase| newest_summary(phase, self.timeline).or(self.newest_in(phase)));
         let is_archived = self.closed_at.is_some() && self.closed_at >= worked_at;
         let roadmap = &self.tree.roadmap;
         let has_unshipped = roadmap
@@ -343,7 +355,8 @@ impl<'t> Machine<'t, '_> {
         let is_defining = opened_at > worked_at.max(self.closed_at) && !has_unshipped;
 
         // As with verifying, what the owner did last time shows whether they take this step.
-        let never_closes = roadmap.has_shipped_milestones && self.closed_at.is_none()
+        let never_closes = roadmap.has_shipped_milestones
+            && self.closed_at.is_none()
             && self.tree.milestone_audits.is_empty();
 
         if self.state().is_some_and(State::is_between_milestones)
@@ -361,11 +374,6 @@ impl<'t> Machine<'t, '_> {
             None
         }
     }
-}
-
-/// Upstream's own status once a phase's plans have run.
-fn awaits_verification(state: &State) -> bool {
-    Phrases::of(state.status.as_deref().unwrap_or_default()).has(&["for verification", "verifying"])
 }
 
 fn is_inserted(id: &PhaseId) -> bool {

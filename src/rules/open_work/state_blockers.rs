@@ -8,6 +8,7 @@ use crate::base::text::first_sentence;
 use crate::facts::Facts;
 use crate::facts::checkpoints::WaitStanding;
 use crate::formats::phase_id::PhaseId;
+use crate::formats::wording::{needs_a_person, says_not_blocking};
 use crate::planning::Entry;
 use crate::planning::timeline::LineAge;
 use crate::planning::workflow::{self, Step};
@@ -21,21 +22,16 @@ const MAX_UNWORDED: usize = 4;
 const STOPS_WORK: &[&str] = &[
     "blocked", "blocks", "blocker", "blocking", "waiting", "awaiting", "stuck", "failing", "down",
 ];
-const HARMLESS: &[&str] = &[
-    "non blocking",
-    "not blocking",
-    "not a blocker",
-    "does not block",
-    "no longer",
-];
 const HEDGES: &[&str] = &[
     "may", "might", "could", "risk", "consider", "should", "research", "note", "later",
 ];
-const NEEDS_PERSON: &[&str] = &["waiting", "awaiting", "human", "user", "manually"];
+const WAITS: &[&str] = &["waiting", "awaiting"];
 
 /// What an entry says that it holds up.
 enum HeldUp {
     Phase(PhaseId),
+    /// "Needed before Phase 6", which does not stop anyone from planning it.
+    WorkOfPhase(PhaseId),
     Release,
 }
 
@@ -71,8 +67,7 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
             entry.text
         ));
 
-    let words = Phrases::of(&entry.text);
-    if entry.looks_closed || words.has(HARMLESS) {
+    if entry.looks_closed || says_not_blocking(&entry.text) {
         return finding.folded(Fold::Concerns, headline);
     }
     let blocks_now = match held_up(&entry.text) {
@@ -86,7 +81,7 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
     if !blocks_now {
         return finding.folded(Fold::Concerns, headline);
     }
-    let turn = if words.has(NEEDS_PERSON) {
+    let turn = if needs_a_person(&entry.text) || Phrases::of(&entry.text).has(WAITS) {
         Turn::Person
     } else {
         Turn::Blocker
@@ -116,7 +111,11 @@ fn held_up(text: &str) -> Option<HeldUp> {
         return PhaseId::named_in(&text[start..])
             .into_iter()
             .next()
-            .map(HeldUp::Phase);
+            .map(if says_blocks {
+                HeldUp::Phase
+            } else {
+                HeldUp::WorkOfPhase
+            });
     }
     if !says_blocks {
         return None;
@@ -140,10 +139,15 @@ fn tag(text: &str) -> Option<PhaseId> {
 fn is_next(facts: &Facts, what: &HeldUp) -> bool {
     match (what, &facts.workflow.step) {
         (HeldUp::Release, Some(Step::CloseMilestone)) => true,
-        (HeldUp::Phase(id), Some(step)) if step.phase_id() == Some(id) => facts
-            .tree
-            .phase(id)
-            .is_none_or(|phase| phase.summaries.is_empty()),
+        (HeldUp::WorkOfPhase(_), Some(Step::Plan(_))) => false,
+        (HeldUp::Phase(id) | HeldUp::WorkOfPhase(id), Some(step))
+            if step.phase_id() == Some(id) =>
+        {
+            facts
+                .tree
+                .phase(id)
+                .is_none_or(|phase| phase.summaries.is_empty())
+        }
         _ => false,
     }
 }
@@ -151,6 +155,10 @@ fn is_next(facts: &Facts, what: &HeldUp) -> bool {
 fn is_ahead(facts: &Facts, what: &HeldUp) -> bool {
     match what {
         HeldUp::Phase(id) => facts.workflow.open_phase().is_some_and(|open| id > open),
+        HeldUp::WorkOfPhase(id) => match &facts.workflow.step {
+            Some(Step::Plan(next)) => id >= next,
+            _ => facts.workflow.open_phase().is_some_and(|open| id > open),
+        },
         HeldUp::Release => !matches!(facts.workflow.step, Some(Step::NewMilestone)),
     }
 }

@@ -32,7 +32,7 @@ fn only_live_blockers_block() {
     let report = with_blockers().resume();
     report.shows("vendor's key", "blocking", "BLOCKED (STATE.md)");
     report.shows("Staging is down", "blocking", "BLOCKED (STATE.md)");
-    report.shows("2 concerns", "deferred", "Noted");
+    report.shows("3 concerns", "deferred", "Noted");
 }
 
 #[test]
@@ -68,8 +68,9 @@ fn with_old_debt() -> Sandbox {
 #[test]
 fn old_debt_folds_into_counted_rows() {
     let report = with_old_debt().resume();
-    assert_eq!(report.ranks(), ["blocking", "deferred", "deferred"]);
-    report.shows("2 earlier SUMMARY files", "deferred", "Run gsd check");
+    assert_eq!(report.ranks(), ["blocking", "deferred"]);
+    let counts = "earlier work: 2 open reviews, 2 unfilled SUMMARY files";
+    report.shows(counts, "deferred", "Still open");
 }
 
 #[test]
@@ -121,7 +122,10 @@ fn with_a_backlog() -> Sandbox {
 
 #[test]
 fn open_todos_deferred_items_debug_notes_and_quick_tasks_are_deferred_rows() {
-    let report = with_a_backlog().resume();
+    let repo = with_a_backlog();
+    let counts = "Noted for later: 1 todo, 1 deferred item, 1 debug note, 1 quick task";
+    repo.resume().shows(counts, "deferred", "Noted");
+    let report = repo.resume_all();
     report.shows("Tidy: the logs", "deferred", "Todo");
     report.shows("Dark mode", "deferred", "Deferred");
     report.shows("Slow query", "deferred", "Deferred");
@@ -131,7 +135,7 @@ fn open_todos_deferred_items_debug_notes_and_quick_tasks_are_deferred_rows() {
 
 #[test]
 fn closed_entries_give_no_row() {
-    let report = with_a_backlog().resume();
+    let report = with_a_backlog().resume_all();
     for closed in ["Export", "Closed", "fixed", "Old thing"] {
         report.lacks(closed);
     }
@@ -158,5 +162,5 @@ fn sub_repos_are_named_as_unchecked() {
     repo.write(".planning/config.json", config);
     repo.gsd("resume")
         .complains("sub_repos were not checked: backend");
-    assert_eq!(repo.resume().rows().len(), 8);
+    assert_eq!(repo.resume_all().rows().len(), 8);
 }

@@ -25,7 +25,7 @@ fn assert_pairs(phase: &str, folder: &str, plan: &str, summary: &str) {
     write("03-PLAN-REVIEW.md", "");
     repo.resume().shows("Cache it", "next", "Not started");
     write(summary, "# Done");
-    assert!(repo.resume().rows().is_empty());
+    repo.resume().lacks("Cache it");
 }
 
 #[test]

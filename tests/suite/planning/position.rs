@@ -49,6 +49,8 @@ fn one_finished_phase_of_five_is_not_the_milestone() {
         .collect();
     repo.write(".planning/ROADMAP.md", roadmap);
     repo.phase("01-part", &[Complete]);
+    let passed = "---\nstatus: passed\n---\n";
+    repo.write(".planning/phases/01-part/01-VERIFICATION.md", passed);
     repo.resume()
         .shows("Plan phase 2: Part 2", "next", "Not planned");
 
