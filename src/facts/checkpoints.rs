@@ -266,7 +266,7 @@ impl<'p> WaitFinder<'p, '_> {
             .into_iter()
             .flat_map(|state| &state.progress_lines);
         let by_state = lines.any(|line| {
-            let is_too_early = is_newest && self.timeline.age_of(line) == LineAge::BeforeStep;
+            let is_too_early = is_newest && self.timeline.age_of(line) == LineAge::Older;
             !is_too_early && line.text.as_deref().is_some_and(approves)
         });
         if by_state {

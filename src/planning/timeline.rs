@@ -51,10 +51,10 @@ pub(crate) struct TextAroundStep {
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum LineAge {
     /// The owner has taken a step since.
-    BeforeStep,
+    Older,
     /// In the same commit, or there is no order to tell by.
-    WithStep,
-    AfterStep,
+    AsOld,
+    Newer,
 }
 
 impl Timeline {
@@ -138,18 +138,18 @@ impl Timeline {
 
     pub fn age_of(&self, line: &Evidence) -> LineAge {
         let (Some(path), Some(line)) = (&line.path, &line.text) else {
-            return LineAge::WithStep;
+            return LineAge::AsOld;
         };
         let Some(text) = self.around_newest_step.get(path) else {
-            return LineAge::WithStep;
+            return LineAge::AsOld;
         };
         let has_line = |text: &str| text.lines().any(|other| other.trim() == line);
         if has_line(&text.before) {
-            LineAge::BeforeStep
+            LineAge::Older
         } else if text.after.as_deref().is_none_or(has_line) {
-            LineAge::WithStep
+            LineAge::AsOld
         } else {
-            LineAge::AfterStep
+            LineAge::Newer
         }
     }
 }
@@ -230,8 +230,8 @@ mod tests {
         };
         timeline.set_text_around_step("STATE.md".into(), text);
         let age = |line| timeline.age_of(&Evidence::file("STATE.md").saying(line));
-        assert_eq!(age("- old"), LineAge::BeforeStep);
-        assert_eq!(age("- with"), LineAge::WithStep);
-        assert_eq!(age("- new"), LineAge::AfterStep);
+        assert_eq!(age("- old"), LineAge::Older);
+        assert_eq!(age("- with"), LineAge::AsOld);
+        assert_eq!(age("- new"), LineAge::Newer);
     }
 }

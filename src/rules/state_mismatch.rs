@@ -89,7 +89,7 @@ fn was_reopened(facts: &Facts, phase: &Phase, claim: &Evidence) -> bool {
         .min();
     let is_late =
         |plan: &Plan| Some(timeline.added(&plan.path)) > first_planned || last_run.is_none();
-    timeline.age_of(claim) == LineAge::BeforeStep
+    timeline.age_of(claim) == LineAge::Older
         && facts.workflow.is_in(phase)
         && phase.unexecuted().all(is_late)
 }

@@ -123,7 +123,7 @@ impl<'t> Machine<'t, '_> {
         let stated_is_ahead = phase.id.is_some() && self.stated_phase() > phase.id.as_ref();
         let phase_line = self.state().and_then(|state| state.phase_line.as_ref());
         let state_moved_since =
-            phase_line.is_some_and(|line| self.timeline.age_of(line) > LineAge::BeforeStep);
+            phase_line.is_some_and(|line| self.timeline.age_of(line) > LineAge::Older);
         // Plans that have not run at all were written to be run, wherever STATE.md points.
         let has_begun = !phase.summaries.is_empty();
         if stated_is_ahead && state_moved_since && has_begun {
@@ -136,14 +136,14 @@ impl<'t> Machine<'t, '_> {
         }
         match stage {
             Stage::Unplanned => tick.is_some(),
-            Stage::Executing => tick == Some(LineAge::AfterStep),
+            Stage::Executing => tick == Some(LineAge::Newer),
             Stage::Verified => false,
             // Upstream may tick a phase when its last plan has run, before it is verified.
             Stage::Unverified | Stage::Gaps(_) => {
-                tick == Some(LineAge::AfterStep) || self.is_later_phase_begun(phase)
+                tick == Some(LineAge::Newer) || self.is_later_phase_begun(phase)
             }
             Stage::AwaitsPerson(_) => {
-                tick > Some(LineAge::BeforeStep) || self.is_later_phase_begun(phase)
+                tick > Some(LineAge::Older) || self.is_later_phase_begun(phase)
             }
         }
     }

@@ -39,7 +39,7 @@ pub(in crate::rules) fn find(facts: &Facts) -> Vec<Finding> {
     let Some(state) = &facts.tree.state else {
         return Vec::new();
     };
-    let is_new = |entry: &&Entry| age(facts, entry) == LineAge::AfterStep && !entry.looks_closed;
+    let is_new = |entry: &&Entry| age(facts, entry) == LineAge::Newer && !entry.looks_closed;
     let is_notebook = state.blockers.iter().filter(is_new).count() > MAX_UNWORDED;
     let entries = state
         .blockers
@@ -53,7 +53,7 @@ pub(in crate::rules) fn find(facts: &Facts) -> Vec<Finding> {
 fn age(facts: &Facts, entry: &Entry) -> LineAge {
     match workflow::newest_step(facts.tree, &facts.timeline) {
         Some(_) => facts.timeline.age_of(&entry.at),
-        None => LineAge::AfterStep,
+        None => LineAge::Newer,
     }
 }
 
@@ -165,7 +165,7 @@ fn is_ahead(facts: &Facts, what: &HeldUp) -> bool {
 
 /// "40 tests failing, blocks release", written since the last step.
 fn is_new_failure(facts: &Facts, entry: &Entry, what: &HeldUp) -> bool {
-    matches!(what, HeldUp::Release) && age(facts, entry) == LineAge::AfterStep
+    matches!(what, HeldUp::Release) && age(facts, entry) == LineAge::Newer
 }
 
 fn blocks_current_work(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool {
@@ -176,9 +176,9 @@ fn blocks_current_work(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool 
     }
     let says_so = Phrases::of(first_sentence(&entry.text)).has(STOPS_WORK);
     match age(facts, entry) {
-        LineAge::BeforeStep => false,
+        LineAge::Older => false,
         // An executor notes its concerns as it finishes. They block if it stopped for a person too.
-        LineAge::WithStep => {
+        LineAge::AsOld => {
             let has_stopped = facts
                 .waits
                 .iter()
@@ -186,7 +186,7 @@ fn blocks_current_work(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool 
             says_so || (has_stopped && tag.is_some())
         }
         // Someone went to the file to write it down, which needs no particular word.
-        LineAge::AfterStep => {
+        LineAge::Newer => {
             says_so || !(is_notebook || tag.is_some() || Phrases::of(&entry.text).has(HEDGES))
         }
     }
