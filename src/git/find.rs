@@ -19,6 +19,7 @@ impl Repo {
         }
         Some(Self {
             work_tree: work_tree.to_path_buf(),
+            common_dir: common_dir_of(&git_dir),
             git_dir,
             prefix,
             root: root.to_path_buf(),
@@ -50,6 +51,13 @@ impl Repo {
     fn project_folder_in(&self, work_tree: &Path) -> PathBuf {
         // Going through the components drops the prefix's trailing `/`.
         work_tree.join(&self.prefix).components().collect()
+    }
+}
+
+fn common_dir_of(git_dir: &Path) -> PathBuf {
+    match fs::read_to_string(git_dir.join("commondir")) {
+        Ok(pointer) => paths::resolve(&git_dir.join(pointer.trim())),
+        Err(_) => git_dir.to_path_buf(),
     }
 }
 

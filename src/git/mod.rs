@@ -43,6 +43,8 @@ use std::process::Command;
 pub(crate) struct Repo {
     pub work_tree: PathBuf,
     pub git_dir: PathBuf,
+    /// The git directory that all worktrees share.
+    pub common_dir: PathBuf,
     /// The project's folder within the work tree: empty, or with a trailing `/`.
     pub prefix: String,
     /// The project's folder.

@@ -20,6 +20,7 @@ pub(super) mod names {
     pub const HOOK_FAILURES: &str = "hook-failures.log";
     pub const LOCK: &str = "lock";
     pub const NOTICES: &str = "notices.json";
+    pub const PRIVATE: &str = "private.json";
     pub const SESSION_STARTS: &str = "session-starts.log";
     pub const STATUS_LINE: &str = "statusline.json";
     pub const TIMELINE: &str = "timeline.json";
@@ -44,6 +45,13 @@ impl Shelf {
     pub fn of(project: &Project) -> Self {
         Self {
             dir: project.state_dir.clone(),
+        }
+    }
+
+    /// The shelf that all of the project's worktrees share.
+    pub fn shared(project: &Project) -> Self {
+        Self {
+            dir: project.shared_dir.clone(),
         }
     }
 

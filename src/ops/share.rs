@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::warning::Warning;
+use crate::memory::privacy;
 use crate::project::Project;
 
 pub(crate) enum Sharing {
@@ -42,6 +43,7 @@ pub(crate) fn is_customary(project: &Project) -> bool {
         return false;
     };
     project.tree().config.commit_docs
+        && !privacy::is_on(project)
         && !repo.ignores(&project.handoff_path())
         && repo.tracks_anything_in(&project.relative(&project.planning)) == Ok(true)
 }

@@ -37,6 +37,8 @@ pub(crate) struct Project {
     pub repo: Option<Repo>,
     /// The folder of this checkout's local state. Only `memory` looks inside it.
     pub state_dir: PathBuf,
+    /// The folder of what all of the project's worktrees share. In the main one it is `state_dir`.
+    pub shared_dir: PathBuf,
     pub now: Time,
     /// `planning` relative to `root`, with a trailing `/`.
     planning_prefix: String,
@@ -63,6 +65,12 @@ impl Project {
                 projects.join(ids::slug(&planning.to_string_lossy()))
             }
         };
+        let shared_dir = match &repo {
+            Some(repo) => repo
+                .common_dir
+                .join(state_folder_name(repo, &planning_prefix)),
+            None => state_dir.clone(),
+        };
         Ok(Self {
             root,
             planning,
@@ -72,6 +80,7 @@ impl Project {
             },
             repo,
             state_dir,
+            shared_dir,
             now: location.environment.now(),
             planning_prefix,
             settings: OnceCell::new(),
@@ -90,7 +99,7 @@ impl Project {
 
     /// Whether anyone uses `gsd` or GSD here. Hooks stay out of every other folder.
     pub fn is_set_up(&self) -> bool {
-        self.planning.is_dir() || self.state_dir.is_dir()
+        self.planning.is_dir() || self.shared_dir.is_dir() || self.state_dir.is_dir()
     }
 
     pub fn name(&self) -> String {
