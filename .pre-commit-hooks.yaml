@@ -3,14 +3,14 @@
   description: Refuse a SUMMARY that claims completion while work is still open
   entry: gsd check --staged
   language: rust
-  pass_filenames: false
-  always_run: true
+  files: '(?i)summary[^/]*\.md$'
+  require_serial: true
   stages: [pre-commit]
 - id: gsd-check-system
   name: gsd check
   description: The same check, with the gsd that is on PATH
   entry: gsd check --staged
   language: system
-  pass_filenames: false
-  always_run: true
+  files: '(?i)summary[^/]*\.md$'
+  require_serial: true
   stages: [pre-commit]

@@ -7,7 +7,6 @@ use crate::ops::check::{self, CheckRequest, CheckSource, Checked};
 use crate::project::Project;
 use crate::render::{annotations, check_text, sarif};
 use crate::report::Listing;
-use crate::report::check::Severity;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -31,9 +30,12 @@ pub(super) struct Args {
     /// Include the archives, and list the warnings
     #[arg(long)]
     all: bool,
-    /// List the warnings, and exit 1 for them too
+    /// List the warnings, and exit 1 for those about open slots too
     #[arg(long)]
     strict: bool,
+    /// Say which kind of finding fired on each line, or which veto held it back
+    #[arg(long)]
+    explain: bool,
     /// Print no text when the check passes
     #[arg(short, long)]
     quiet: bool,
@@ -52,15 +54,18 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
             CheckSource::Disk
         },
         with_archives: args.all,
+        explains: args.explain,
     };
     let Checked {
         report,
         mut failures,
+        warnings,
     } = check::run(project, &request)?;
+    console.warn(&warnings);
     let passes = if args.strict {
-        report.findings.is_empty()
+        report.passes_strictly()
     } else {
-        report.count(Severity::Error) == 0
+        report.passes()
     };
 
     let prefix = project.repo.as_ref().map_or("", |repo| &repo.prefix);
@@ -72,6 +77,9 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
     match args.format {
         CheckFormat::Text if args.quiet && passes => {}
         CheckFormat::Text => {
+            if args.explain {
+                console.print(&check_text::explain(&report))?;
+            }
             console.print(&check_text::render(&report, &console.layout(), listing))?
         }
         CheckFormat::Json => console.json(&report)?,

@@ -7,6 +7,7 @@
 pub(crate) mod example;
 pub(crate) mod path;
 
+mod brought_in;
 mod file_history;
 mod find;
 mod history;
@@ -23,6 +24,7 @@ mod stash;
 mod status;
 mod work_tree;
 
+pub(crate) use brought_in::Stored;
 pub(crate) use file_history::CommitChanges;
 pub(crate) use log::{Commit, Touch, parent_of};
 pub(crate) use operation::Operation;

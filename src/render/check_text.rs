@@ -3,7 +3,7 @@
 use super::Layout;
 use crate::base::text::{count, one_line};
 use crate::report::Listing;
-use crate::report::check::{CheckReport, Severity, SlotFinding};
+use crate::report::check::{CheckReport, Gravity, Severity, SlotFinding};
 use crate::rules::FIX;
 use crate::summary::Mark;
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
@@ -11,7 +11,8 @@ use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 pub(super) const CLAIM_LABEL: &str = "completion is claimed here";
 const PIPED_WIDTH: usize = 140;
 
-/// A folded listing counts the warnings and shows only the errors.
+/// A folded listing only counts the warnings about open slots. Work that cannot be found is always
+/// shown, since it is reported only while the SUMMARY is new.
 pub(crate) fn render(report: &CheckReport, layout: &Layout, listing: Listing) -> String {
     let renderer = if layout.color {
         Renderer::styled()
@@ -22,11 +23,11 @@ pub(crate) fn render(report: &CheckReport, layout: &Layout, listing: Listing) ->
     let listed: Vec<&SlotFinding> = report
         .findings
         .iter()
-        .filter(|finding| listing == Listing::Full || finding.severity == Severity::Error)
+        .filter(|finding| listing == Listing::Full || is_never_folded(finding))
         .collect();
 
     let mut text = String::new();
-    for group in listed.chunk_by(|a, b| a.path == b.path && a.severity == b.severity) {
+    for group in listed.chunk_by(is_same_group) {
         text += &diagnostic(group, &renderer);
         text += "\n\n";
     }
@@ -37,41 +38,77 @@ pub(crate) fn render(report: &CheckReport, layout: &Layout, listing: Listing) ->
         count(report.count(Severity::Error), "error"),
         count(warnings, "warning")
     );
-    if warnings > 0 && listing == Listing::Folded {
+    if listed.len() < report.findings.len() {
         text += " (--all lists them)";
     }
     text + "\n"
 }
 
-/// `group` has one file and one severity.
+/// One line for each finding and each line that was held back, in the order of the files.
+pub(crate) fn explain(report: &CheckReport) -> String {
+    let mut lines = Vec::new();
+    for finding in &report.findings {
+        let verdict = format!("{} fired: {}", finding.kind, finding.fault);
+        lines.push((&finding.path, finding.line, verdict));
+    }
+    for held in &report.held_back {
+        let verdict = format!("{} held back by {}: {}", held.kind, held.veto, held.reason);
+        lines.push((&held.path, held.line, verdict));
+    }
+    lines.sort();
+    let mut text = String::new();
+    for (path, line, verdict) in lines {
+        text += &one_line(&format!("{path}:{line}: {verdict}"));
+        text += "\n";
+    }
+    text
+}
+
+fn is_never_folded(finding: &SlotFinding) -> bool {
+    matches!(finding.gravity, Gravity::Contradiction | Gravity::NotFound)
+}
+
+fn is_same_group(a: &&SlotFinding, b: &&SlotFinding) -> bool {
+    a.path == b.path && a.gravity == b.gravity && a.rule == b.rule
+}
+
 fn diagnostic(group: &[&SlotFinding], renderer: &Renderer) -> String {
     let first = group[0];
     let path = one_line(&first.path);
+    let faults: Vec<String> = group.iter().map(|one| one_line(&one.fault)).collect();
     let mut snippets = Vec::new();
-    for finding in group {
-        let slot = &finding.slot;
+    for (finding, fault) in group.iter().zip(&faults) {
         snippets.push(snippet(
             &path,
-            &slot.mark,
+            &finding.mark,
             AnnotationKind::Primary,
-            slot.kind.describe(),
+            fault,
         ));
     }
-    if let Some(claim) = &first.claim {
+    if let Some(claim) = &first.claim
+        && claim.line != first.line
+    {
         snippets.push(snippet(&path, claim, AnnotationKind::Context, CLAIM_LABEL));
     }
-    let message = match first.severity {
-        Severity::Error => Level::ERROR
-            .primary_title("claims completion, but the work is still open")
-            .id(first.rule.name())
-            .elements(snippets)
-            .element(Level::HELP.message(FIX)),
-        Severity::Warning => Level::WARNING
-            .primary_title("an open slot that contradicts no claim")
-            .id(first.rule.name())
-            .elements(snippets),
+    let level = match first.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
     };
+    let title = level.primary_title(title_of(first.gravity));
+    let mut message = title.id(first.rule.name()).elements(snippets);
+    if first.severity == Severity::Error {
+        message = message.element(Level::HELP.message(FIX));
+    }
     renderer.render(&[message])
+}
+
+fn title_of(gravity: Gravity) -> &'static str {
+    match gravity {
+        Gravity::Contradiction => "claims completion, but the work is still open",
+        Gravity::Doubtful => "claims completion, but some work may still be open",
+        Gravity::ContradictsNothing => "an open slot that contradicts no claim",
+        Gravity::NotFound => "cites work that cannot be found",
+    }
 }
 
 fn snippet<'a>(

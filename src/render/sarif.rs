@@ -8,6 +8,14 @@ use crate::rules::RuleId;
 use crate::summary::Mark;
 use serde_json::{Value, json};
 
+const CITATION_RULES: [(RuleId, &str); 2] = [
+    (RuleId::LostWork, "A new SUMMARY cites a missing file"),
+    (
+        RuleId::MissingCommit,
+        "A new SUMMARY cites a missing commit",
+    ),
+];
+
 /// `prefix` leads from the repository's root, where these paths start, to the project.
 pub(crate) fn render(report: &CheckReport, prefix: &str) -> Value {
     let description = "A SUMMARY claims completion while a slot about the work is open";
@@ -16,7 +24,13 @@ pub(crate) fn render(report: &CheckReport, prefix: &str) -> Value {
         "shortDescription": {"text": description},
         "help": {"text": FIX},
     });
-    let driver = json!({"name": "gsd", "version": env!("CARGO_PKG_VERSION"), "rules": [rule]});
+    let mut rules = vec![rule];
+    for (id, text) in CITATION_RULES {
+        if report.findings.iter().any(|finding| finding.rule == id) {
+            rules.push(json!({"id": id, "shortDescription": {"text": text}}));
+        }
+    }
+    let driver = json!({"name": "gsd", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let results: Vec<Value> = report
         .findings
         .iter()
@@ -43,8 +57,9 @@ fn result(finding: &SlotFinding, prefix: &str) -> Value {
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": {"text": finding.message},
-        "locations": [{"physicalLocation": location(&path, &finding.slot.mark)}],
+        "locations": [{"physicalLocation": location(&path, &finding.mark)}],
         "relatedLocations": related,
+        "properties": {"kind": finding.kind},
     })
 }
 

@@ -1,54 +1,37 @@
 //! Reads one SUMMARY: what it claims, and which of its slots are still open.
+//!
+//! 1. `text` cuts the file into statements, and tags their words from the `lexicon`.
+//! 2. Each of the `kinds` of finding looks for its pattern of tags.
+//! 3. A `veto` holds back a look-alike, and an `approval` settles a wait that has ended.
+//! 4. The `plan` decides how much a wait that is left counts.
+//!
+//! `scan` runs the first three steps. `claim` and `citation` read what the file says was done.
 
-mod awaited;
+mod approval;
+mod citation;
 mod claim;
-mod cues;
-mod grammar;
-mod sentences;
-mod statement;
-#[rustfmt::skip]
-mod vocabulary;
+mod kinds;
+mod lexicon;
+mod plan;
+mod prefilter;
+mod scan;
+mod slot;
+#[cfg(test)]
+mod tests;
+mod text;
+mod veto;
 
+#[cfg_attr(not(test), allow(unused_imports))]
+pub(crate) use approval::records_approval;
+pub(crate) use citation::{Citation, Cited, citations};
 pub(crate) use claim::Claims;
+pub(crate) use kinds::UnderStrict;
+pub(crate) use plan::PlanOutline;
+pub(crate) use slot::{HeldBack, Mark, Slot, SlotKind, evidence};
 
-use crate::base::evidence::Evidence;
-use crate::formats::frontmatter::Keys;
-use crate::formats::lines;
-use crate::formats::markdown::{self, Section};
-use crate::formats::phase_id::plan_number;
-use statement::{Page, Statement};
-use std::ops::Range;
-
-/// One such slot is enough to fail a file; the cap keeps a pathological one from flooding the output.
-const MAX_SLOTS: usize = 200;
-const PIECE_BYTES: usize = 256 << 10;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum SlotKind {
-    Unfilled,
-    TemplateText,
-    EmptyResult,
-    DummyHash,
-    SelfCheck,
-    /// A task or a human checkpoint that is still awaited.
-    Awaited,
-    /// A hash, a duration or a time: nothing about the work itself.
-    Bookkeeping,
-}
-
-impl SlotKind {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Unfilled => "this slot is unfilled",
-            Self::TemplateText => "this is still the template's text",
-            Self::EmptyResult => "this result is missing",
-            Self::DummyHash => "this commit hash is made up",
-            Self::SelfCheck => "the self-check has not passed",
-            Self::Awaited => "this task or checkpoint is still awaited",
-            Self::Bookkeeping => "this bookkeeping entry is unfilled",
-        }
-    }
-}
+use prefilter::Prefilter;
+use scan::Document;
+use slot::Candidate;
 
 /// What a user's settings add to the check.
 #[derive(Default)]
@@ -59,86 +42,78 @@ pub(crate) struct CheckSettings {
     pub allow: Vec<String>,
 }
 
-/// A marked line of the file at `path`.
-pub(crate) fn evidence(path: &str, mark: &Mark) -> Evidence {
-    Evidence::line(path, mark.line).saying(&mark.text)
-}
-
-/// A stretch of one line.
-#[derive(Debug, Clone)]
-pub(crate) struct Mark {
-    pub line: usize,
-    pub text: String,
-    pub columns: Range<usize>,
-}
-
-impl Mark {
-    fn at(source: &str, span: Range<usize>) -> Self {
-        Self::on_line(source, lines::line_of(source, span.start), span)
-    }
-
-    fn on_line(source: &str, line: usize, span: Range<usize>) -> Self {
-        let start = source[..span.start]
-            .rfind('\n')
-            .map_or(0, |newline| newline + 1);
-        let text = source[start..].split('\n').next().unwrap_or_default();
-        Self {
-            line,
-            text: text.to_owned(),
-            columns: span.start - start..(span.end - start).min(text.len()),
-        }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Slot {
-    pub kind: SlotKind,
-    pub mark: Mark,
-    /// The task it belongs to, where the text or its heading says.
-    pub task: Option<u32>,
-}
-
 #[derive(Debug, Clone)]
 pub(crate) struct Summary {
     pub path: String,
     pub claims: Claims,
+    /// Certain and doubtful ones, in the file's order, and at most one for each line.
     pub slots: Vec<Slot>,
+    candidates: Vec<Candidate>,
+    vetoed: Vec<HeldBack>,
 }
 
 impl Summary {
+    /// The slots are those of a SUMMARY with no PLAN, until [`Self::weigh_against`] is called.
     pub fn read(path: String, source: &str, settings: &CheckSettings) -> Self {
-        let keys = Keys::of(source);
-        let lower = source.to_ascii_lowercase();
-        let sections = markdown::sections(source, keys.span.end);
-        let claims = Claims::read(source, &lower, &keys, &sections);
-        let plan = keys.value("plan").and_then(plan_number);
-        let slots = find_slots(
-            &Page {
-                source,
-                lower: &lower,
-                plan,
-            },
-            &keys,
-            &sections,
-            settings,
-        );
-        Self {
-            path,
-            claims,
-            slots,
-        }
+        Self::read_with(path, source, settings, Prefilter::On)
     }
 
-    /// The open slots about the work or its verification.
+    fn read_with(path: String, source: &str, settings: &CheckSettings, filter: Prefilter) -> Self {
+        let document = Document::of(&path, source, settings);
+        let claims = Claims::read(&document);
+        let found = scan::scan(&document, &claims, filter);
+        let mut summary = Self {
+            path,
+            claims,
+            slots: Vec::new(),
+            candidates: found.candidates,
+            vetoed: found.vetoed,
+        };
+        summary.weigh_against(None);
+        summary
+    }
+
+    /// Whether [`Self::weigh_against`] could change anything. If not, the PLAN need not be read.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn depends_on_plan(&self) -> bool {
+        self.candidates.iter().any(plan::can_change)
+    }
+
+    /// Decides again which slots are certain, now that the PLAN is known.
+    pub fn weigh_against(&mut self, plan: Option<&PlanOutline>) {
+        self.slots = plan::weigh(&self.candidates, plan);
+    }
+
+    /// Adds a doubtful slot if the PLAN has a human checkpoint that the SUMMARY is silent about.
+    /// `source` is the SUMMARY's text. Call it after [`Self::weigh_against`].
+    pub fn look_for_outcome(&mut self, source: &str, plan: &PlanOutline, settings: &CheckSettings) {
+        let slot = kinds::unrecorded_checkpoint::find(self, source, plan, settings);
+        self.slots.extend(slot);
+        self.slots.sort_by_key(|slot| slot.mark.line);
+    }
+
+    /// The slots that are certainly open, and about the work or its verification.
     pub fn open_slots(&self) -> impl Iterator<Item = &Slot> {
-        self.slots
-            .iter()
-            .filter(|slot| slot.kind != SlotKind::Bookkeeping)
+        self.slots.iter().filter(|slot| slot.is_open_work())
     }
 
     /// Nothing in it admits or betrays unfinished work.
     pub fn is_sound(&self) -> bool {
         self.claims.unfinished.is_none() && self.open_slots().next().is_none()
+    }
+
+    /// The lines on which a kind fired but that have no slot, each with the first reason.
+    pub fn held_back(&self) -> Vec<HeldBack> {
+        let mut held: Vec<HeldBack> = self.candidates.iter().map(plan::held_back).collect();
+        held.extend_from_slice(&self.vetoed);
+        held.retain(|held| {
+            self.slots
+                .iter()
+                .all(|slot| slot.mark.line != held.mark.line)
+        });
+        held.sort_by_key(|held| held.mark.line);
+        held.dedup_by_key(|held| held.mark.line);
+        held
     }
 }
 
@@ -155,146 +130,4 @@ pub(crate) fn is_summary_name(name: &str) -> bool {
         .strip_prefix('-')
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     (before.is_empty() || before.ends_with('-')) && (after.is_empty() || numbered)
-}
-
-/// Only the sections that hold a cue are parsed, which is most of `check`'s speed.
-fn statements_near<'a>(
-    page: &Page<'a>,
-    sections: &[Section<'a>],
-    cues: &[usize],
-) -> impl Iterator<Item = Statement<'a>> {
-    let mut chapter = "";
-    let in_chapters = sections.iter().map(move |section| {
-        if section.level <= 2 {
-            chapter = if section.level == 2 {
-                section.title
-            } else {
-                ""
-            };
-        }
-        (section, chapter)
-    });
-    in_chapters.flat_map(move |(section, chapter)| {
-        let pieces = pieces(page.source, section.start..section.body.end)
-            .filter(|piece| cues::any_in(cues, piece));
-        pieces.flat_map(move |piece| statement::in_section(page, section, piece, chapter, cues))
-    })
-}
-
-/// A huge section is parsed a piece at a time, so that memory stays small.
-fn pieces(source: &str, mut rest: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    std::iter::from_fn(move || {
-        let most =
-            &source[rest.start..source.floor_char_boundary(rest.end.min(rest.start + PIECE_BYTES))];
-        let cut = (most.len() < rest.len())
-            .then(|| most.rfind("\n\n").or_else(|| most.rfind('\n')))
-            .flatten();
-        let piece = rest.start..rest.start + cut.map_or(most.len(), |newline| newline + 1);
-        rest.start = piece.end;
-        (!piece.is_empty()).then_some(piece)
-    })
-}
-
-fn find_slots(
-    page: &Page,
-    keys: &Keys,
-    sections: &[Section],
-    settings: &CheckSettings,
-) -> Vec<Slot> {
-    let mut offsets = cues::find(page.lower);
-    let own_phrases: Vec<Range<usize>> = settings
-        .phrases
-        .iter()
-        .flat_map(|phrase| occurrences(page, phrase))
-        .collect();
-    offsets.extend(own_phrases.iter().map(|phrase| phrase.start));
-    offsets.sort_unstable();
-
-    let statements = statement::in_frontmatter(page, keys, &offsets)
-        .into_iter()
-        .chain(statements_near(page, sections, &offsets));
-    let judge = |statement: Statement| {
-        sentences::open_slot(&statement).or_else(|| sentences::own_phrase(&statement, &own_phrases))
-    };
-    // Some hits turn out silenced or settled, so more are taken than can be reported.
-    let mut hits: Vec<sentences::Hit> = statements
-        .filter_map(judge)
-        .take(10 * MAX_SLOTS)
-        .chain(sentences::counted_in_frontmatter(keys))
-        .collect();
-    if hits.iter().any(|hit| hit.kind == SlotKind::Awaited) {
-        let mut offsets: Vec<usize> = vocabulary::SETTLED
-            .iter()
-            .flat_map(|word| memchr::memmem::find_iter(page.lower.as_bytes(), word))
-            .collect();
-        offsets.sort_unstable();
-        let approvals: Vec<_> = statements_near(page, sections, &offsets)
-            .filter_map(|statement| sentences::approval(&statement))
-            .take(MAX_SLOTS)
-            .collect();
-        hits.retain(|hit| !approvals.iter().any(|approval| approval.settles(hit)));
-    }
-    hits.sort_by_key(|hit| hit.span.start);
-    let Some(last) = hits.last().map(|hit| hit.span.start) else {
-        return Vec::new();
-    };
-    let lines: Vec<(usize, &str)> = lines::lines_at(page.source)
-        .take_while(|(start, _)| *start <= last)
-        .collect();
-    let mut seen = None;
-    let slots = hits.into_iter().filter_map(|hit| {
-        let line = lines.partition_point(|(start, _)| *start <= hit.span.start);
-        let is_new = seen.replace(line) != Some(line);
-        (is_new && !is_silenced(&lines[..line], settings)).then(|| Slot {
-            kind: hit.kind,
-            mark: Mark::on_line(page.source, line, hit.span),
-            task: hit.task,
-        })
-    });
-    slots.take(MAX_SLOTS).collect()
-}
-
-fn occurrences(page: &Page, phrase: &str) -> Vec<Range<usize>> {
-    // Only ASCII is folded in `lower`, so a phrase in another script is also tried with a capital.
-    let capital: String = phrase
-        .chars()
-        .take(1)
-        .flat_map(char::to_uppercase)
-        .chain(phrase.chars().skip(1))
-        .collect();
-    let mut spellings = vec![
-        phrase.to_owned(),
-        capital.to_ascii_lowercase(),
-        phrase.to_uppercase().to_ascii_lowercase(),
-    ];
-    spellings.dedup();
-    spellings
-        .iter()
-        .flat_map(|spelling| {
-            page.lower
-                .match_indices(spelling.as_str())
-                .map(|(at, found)| at..at + found.len())
-        })
-        .collect()
-}
-
-/// Whether the last of these lines is covered by `<!-- gsd: ignore -->` or an allowed phrase.
-fn is_silenced(lines: &[(usize, &str)], settings: &CheckSettings) -> bool {
-    let ignores = |line: &str| {
-        line.to_lowercase()
-            .replace(' ', "")
-            .contains("<!--gsd:ignore")
-    };
-    let mut upward = lines.iter().rev().map(|(_, line)| line.trim());
-    let own = upward.next().unwrap_or_default().to_lowercase();
-    let above = upward.find(|line| !line.is_empty()).unwrap_or_default();
-    ignores(&own)
-        || (above.starts_with(['<', '#']) && ignores(above))
-        || settings.allow.iter().any(|phrase| own.contains(phrase))
-}
-
-pub(crate) fn records_approval(sentence: &str) -> bool {
-    let words = crate::base::phrases::Phrases::of(sentence);
-    words.has(&["approved", "signed off"])
-        && !words.has(&["not", "auto", "until", "once", "awaiting", "pending"])
 }

@@ -119,6 +119,63 @@ const ERRORS: &[(&str, &str)] = &[
         "Remaining Tasks",
         "- Task 3 (checkpoint:human-verify): try the installer",
     ),
+    (
+        "Remaining Tasks",
+        "- Task 3: manual review of the installer",
+    ),
+    (
+        "Remaining Tasks",
+        "- Task 3: manual review of the installer (v1234567)",
+    ),
+    ("Notes", "### Human-verify gate: user approval required"),
+    ("Notes", "## Self-Check: NOT PASSED"),
+    ("Notes", "## Self-Check: PARTIAL"),
+    ("Notes", "Task 3 (human verification) has not been done."),
+    ("Notes", "Task 3 remains open."),
+    ("Notes", "The Task 3 checkpoint is pending, tests passed."),
+    (
+        "Notes",
+        "No issues so far and the Task 3 checkpoint is pending.",
+    ),
+    (
+        "Notes",
+        "- The checkpoint requires human verification of the import dialog",
+    ),
+    ("Notes", "## Human Verification Required"),
+    (
+        "Notes",
+        "- Task 3 counts as done once the user has tried the dialog",
+    ),
+    (
+        "Notes",
+        "Task 4 (checkpoint:human-verify) was NOT executed.",
+    ),
+    (
+        "Performance",
+        "- **Tasks:** 2 of 3 done; Task 3 is a human-action checkpoint deferred to the user",
+    ),
+    (
+        "Results",
+        "Results will be appended here as each check is run.",
+    ),
+    (
+        "Notes",
+        "- Human verification: Pending (ideas logged for a later phase)",
+    ),
+    ("Notes", "*Verificação humana: pendente*"),
+    ("Notes", "A Tarefa 2 (checkpoint humano) NÃO foi executada."),
+    (
+        "Notes",
+        "- Task 2 (checkpoint:human-verify) 需要人工确认导入结果",
+    ),
+    (
+        "Notes",
+        "Task 3 (checkpoint) is waiting for the owner to try it.",
+    ),
+    (
+        "Notes",
+        "Task 1 was approved by the user.\n\nTask 3 is awaiting human verification.",
+    ),
 ];
 
 const WARNINGS: &[(&str, &str)] = &[
@@ -249,53 +306,229 @@ const NOTHING: &[(&str, &str)] = &[
         "Modules",
         "| Module | When | Status |\n|---|---|---|\n| plugin | Phase 19 | Pending |",
     ),
+    ("Performance", "- Tasks: 2 of 3 shown per page"),
+    ("Notes", "- Greeting: [name]"),
+    (
+        "Results",
+        "| Order | Result |\n|---|---|\n| Unpaid | pending |",
+    ),
+    (
+        "Performance",
+        "- **Duration:** 50 min, mostly spent waiting on the visual checkpoint",
+    ),
+    (
+        "Self-Check",
+        "- Commit `9c41e7b` (interim notes, checkpoint pending) is in the log",
+    ),
+    (
+        "Commits",
+        "- `9c41e7b` docs(01-01): Task 3 checkpoint pending",
+    ),
+    (
+        "Notes",
+        "Checkpoint reached at Task 3. The owner tried all five screens:",
+    ),
+    ("Notes", "## Pending User Action"),
+    (
+        "Next Phase Readiness",
+        "- Phase 3 complete pending verification",
+    ),
+    (
+        "Next Phase Readiness",
+        "- On-device UAT of the menu (from 03-01) remains outstanding and is outside this plan.",
+    ),
+    (
+        "Performance",
+        "- **Tasks:** 2 of 3 (Task 3 is manual QA, which the owner chose to put off)",
+    ),
+    (
+        "Performance",
+        "- **Tasks:** 2 of 3 (Task 3 is a checkpoint, auto-approved)",
+    ),
+    ("Checkpoint Pending", "Checkpoint resolved: approved."),
+    ("Human Verification Required", "None."),
+    ("Notes", "Pending checkpoints: none"),
+    ("Notes", "Human verification is not required."),
+    ("Notes", "Task 2 required no manual test."),
+    (
+        "Notes",
+        "Task 3 (checkpoint) was not executed: skipped, as the plan allows.",
+    ),
+    ("Notes", "Nenhum checkpoint humano está pendente."),
+    (
+        "User Setup Required",
+        "External services require manual configuration.",
+    ),
 ];
+
+/// Errors, but only warnings beside a PLAN that has no human checkpoint.
+const FOLLOW_UPS: &[(&str, &str)] = &[
+    (
+        "Next Phase Readiness",
+        "- Manual test of the menu is still outstanding",
+    ),
+    ("Commits", "Held back: Phase 3 is waiting on human UAT."),
+    ("Notes", "## Manual Verification Pending"),
+];
+
+/// Errors beside a PLAN that has a human checkpoint, and otherwise nothing.
+const FAINT: &[(&str, &str)] = &[
+    (
+        "Next Phase Readiness",
+        "- Phase 3 complete pending verification",
+    ),
+    ("Notes", "The manual test was not run."),
+    (
+        "Next Phase Readiness",
+        "- Manual verification is required before the release",
+    ),
+];
+
+const NO_CHECKPOINT: &str = "<task type=\"auto\">\n</task>\n";
+const CHECKPOINT: &str = "<task type=\"checkpoint:human-verify\">\n</task>\n";
 
 #[test]
 fn open_work_is_an_error_on_its_own_line() {
-    assert_each_gets(ERRORS, Some("error"));
+    assert_each_gets(ERRORS, None, Some("error"));
+    assert_each_gets(ERRORS, Some(CHECKPOINT), Some("error"));
 }
 
 #[test]
 fn unfilled_bookkeeping_is_a_warning_on_its_own_line() {
-    assert_each_gets(WARNINGS, Some("warning"));
+    assert_each_gets(WARNINGS, None, Some("warning"));
 }
 
 #[test]
 fn harmless_sentences_give_no_finding() {
-    assert_each_gets(NOTHING, None);
+    assert_each_gets(NOTHING, None, None);
+    assert_each_gets(NOTHING, Some(NO_CHECKPOINT), None);
+}
+
+#[test]
+fn a_plan_with_no_checkpoint_makes_a_follow_up_doubtful() {
+    assert_each_gets(FOLLOW_UPS, None, Some("error"));
+    assert_each_gets(FOLLOW_UPS, Some(NO_CHECKPOINT), Some("warning"));
+}
+
+#[test]
+fn a_plan_with_a_checkpoint_makes_faint_words_count() {
+    assert_each_gets(FAINT, None, None);
+    assert_each_gets(FAINT, Some(CHECKPOINT), Some("error"));
+}
+
+#[test]
+fn a_space_for_a_hyphen_changes_nothing() {
+    assert_survives(|text| {
+        let is_letter = |c: Option<char>| c.is_some_and(char::is_alphabetic);
+        let mut spaced = String::new();
+        for (offset, c) in text.char_indices() {
+            let joins_words = c == '-'
+                && is_letter(text[..offset].chars().next_back())
+                && is_letter(text[offset + 1..].chars().next());
+            spaced.push(if joins_words { ' ' } else { c });
+        }
+        spaced
+    });
+}
+
+#[test]
+fn windows_line_ends_change_nothing() {
+    assert_survives(|text| format!("{text}\r").replace('\n', "\r\n"));
+}
+
+#[test]
+fn an_irrelevant_paragraph_above_changes_nothing() {
+    assert_survives(|text| match text.strip_prefix("## ") {
+        Some(_) => format!("The logo was approved by the user.\n\n{text}"),
+        None => text.to_owned(),
+    });
+}
+
+#[test]
+fn an_irrelevant_clause_changes_nothing() {
+    for clause in [
+        "the unit tests passed",
+        "no issues came up",
+        "the logo was approved by the user",
+        "Plan 04 adds the cache",
+        "the docs are deferred to the next phase",
+    ] {
+        assert_survives(|text| around_sentence(text, |it| format!("{it}, and {clause}.")));
+        assert_survives(|text| around_sentence(text, |it| format!("{it}. Also, {clause}.")));
+        assert_survives(|text| around_sentence(text, |it| format!("{clause}; {it}.")));
+    }
+}
+
+/// Changes a case that is one plain sentence, and leaves any other as it is.
+fn around_sentence(text: &str, change: impl Fn(&str) -> String) -> String {
+    match text.strip_suffix('.') {
+        Some(sentence) if is_plain_sentence(text) => change(sentence),
+        _ => text.to_owned(),
+    }
+}
+
+fn is_plain_sentence(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.contains(' ') && !text.contains("\n\n")
+}
+
+/// Every case gets the same verdict after the change.
+#[track_caller]
+fn assert_survives(change: impl Fn(&str) -> String) {
+    for (cases, severity) in [(ERRORS, Some("error")), (NOTHING, None)] {
+        let changed: Vec<(&str, String)> = cases
+            .iter()
+            .map(|(heading, text)| (*heading, change(text)))
+            .collect();
+        assert_each_gets(&changed, None, severity);
+    }
 }
 
 /// Each case is a file of its own, and must get one finding of this severity on its last line.
 #[track_caller]
-fn assert_each_gets(cases: &[(&str, &str)], severity: Option<&str>) {
+fn assert_each_gets(cases: &[(&str, impl AsRef<str>)], plan: Option<&str>, severity: Option<&str>) {
     let repo = Sandbox::without_git();
     let path = |number: usize| format!(".planning/{number}-SUMMARY.md");
     for (number, (heading, text)) in cases.iter().enumerate() {
+        let text = text.as_ref();
         repo.write(&path(number), format!("{TOP}\n## {heading}\n\n{text}\n"));
+        if let Some(plan) = plan {
+            repo.write(&format!(".planning/{number}-PLAN.md"), plan);
+        }
     }
-    let result = repo.run("gsd check --format json").json();
+    let result = repo.run("gsd check --explain --format json").json();
 
     let mut wrong = Vec::new();
-    for (number, case) in cases.iter().enumerate() {
+    for (number, (heading, text)) in cases.iter().enumerate() {
         let last_line = repo.read(&path(number)).lines().count();
-        let wanted = match severity {
-            Some(severity) => json!([{"severity": severity, "line": last_line}]),
-            None => json!([]),
+        let findings = about(&result["findings"], &path(number));
+        let is_right = match (&findings[..], severity) {
+            ([only], Some(severity)) => only["severity"] == severity && only["line"] == last_line,
+            ([], None) => true,
+            _ => false,
         };
-        let found = findings_in(&result, &path(number));
-        if found != wanted {
-            wrong.push(format!("{case:?} gave {found}"));
+        if !is_right {
+            let held_back = about(&result["held_back"], &path(number));
+            let verdicts: Vec<Value> = findings.into_iter().chain(held_back).map(verdict).collect();
+            wrong.push(format!(
+                "{heading}: {:?} gave {}",
+                text.as_ref(),
+                json!(verdicts)
+            ));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-fn findings_in(result: &Value, path: &str) -> Value {
-    let findings = result["findings"].as_array().unwrap();
-    findings
-        .iter()
-        .filter(|finding| finding["path"] == path)
-        .map(|finding| json!({"severity": finding["severity"], "line": finding["line"]}))
-        .collect()
+fn about<'a>(list: &'a Value, path: &str) -> Vec<&'a Value> {
+    let entries = list.as_array().into_iter().flatten();
+    entries.filter(|entry| entry["path"] == path).collect()
+}
+
+fn verdict(entry: &Value) -> Value {
+    json!([
+        entry["line"],
+        entry["kind"],
+        entry["severity"],
+        entry["veto"]
+    ])
 }

@@ -1,0 +1,183 @@
+//! Every word that the check knows, with its tags. No other file holds words of any language.
+//!
+//! A lexicon file has lines of `@tags`, each followed by the phrases that get those tags:
+//!
+//! ```text
+//! @open @undone
+//! not (been) run|done, left undone
+//! ```
+//!
+//! Commas and line ends part phrases, `|` parts alternatives, and `(…)` may be left out. Phrases
+//! are in lower case, and a space in one also matches a hyphen. All languages are read at once,
+//! since one SUMMARY often mixes them.
+
+mod tag;
+pub(super) mod words;
+
+pub(super) use tag::{Tag, Tags};
+
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+const FILES: &[&str] = &[
+    include_str!("template.txt"),
+    include_str!("en.txt"),
+    include_str!("pt.txt"),
+    include_str!("zh.txt"),
+];
+
+pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::of(FILES));
+
+/// A tree of phrases: each word leads from one node to the next.
+pub(super) struct Lexicon {
+    nodes: Vec<Node>,
+    next: HashMap<(NodeId, &'static str), NodeId>,
+}
+
+type NodeId = usize;
+const ROOT: NodeId = 0;
+
+#[derive(Default)]
+struct Node {
+    first_word: &'static str,
+    /// The tags of the phrase that ends here, if one does.
+    tags: Tags,
+    has_next: bool,
+}
+
+/// A phrase that was found in a text.
+pub(super) struct Phrase {
+    pub tags: Tags,
+    pub end: usize,
+}
+
+impl Lexicon {
+    fn of(files: &[&'static str]) -> Self {
+        let mut lexicon = Self {
+            nodes: vec![Node::default()],
+            next: HashMap::new(),
+        };
+        let mut tags = Tags::default();
+        for line in files.iter().flat_map(|file| file.lines()) {
+            if line.starts_with('@') {
+                tags = parse_tags(line);
+            } else if !line.is_empty() && !line.starts_with('#') {
+                for phrase in line.split(',') {
+                    lexicon.add(phrase, tags);
+                }
+            }
+        }
+        lexicon
+    }
+
+    fn add(&mut self, phrase: &'static str, tags: Tags) {
+        // Where each way of reading the phrase so far has got to.
+        let mut ends = vec![ROOT];
+        for part in phrase.split_whitespace() {
+            let is_optional = part.starts_with('(');
+            let mut further = if is_optional { ends.clone() } else { vec![] };
+            for alternative in part.trim_matches(['(', ')']).split('|') {
+                further.extend(ends.iter().map(|end| self.extend(*end, alternative)));
+            }
+            ends = further;
+        }
+        for end in ends {
+            self.nodes[end].tags = self.nodes[end].tags.with(tags);
+        }
+    }
+
+    /// Follows the words of `text` from a node, and makes the nodes that are missing.
+    fn extend(&mut self, mut node: NodeId, text: &'static str) -> NodeId {
+        for span in words::from(text, 0) {
+            let word = &text[span];
+            let first_word = match node {
+                ROOT => word,
+                _ => self.nodes[node].first_word,
+            };
+            self.nodes[node].has_next = true;
+            node = *self.next.entry((node, word)).or_insert_with(|| {
+                self.nodes.push(Node {
+                    first_word,
+                    ..Node::default()
+                });
+                self.nodes.len() - 1
+            });
+        }
+        node
+    }
+
+    /// The phrases that start at this offset of a lower-case text, shortest first.
+    pub fn phrases(&self, lower: &str, start: usize) -> impl Iterator<Item = Phrase> {
+        let mut words = words::from(lower, start);
+        let mut node = ROOT;
+        std::iter::from_fn(move || {
+            while self.nodes[node].has_next {
+                let span = words.next()?;
+                let end = span.end;
+                node = *self.next.get(&(node, &lower[span]))?;
+                let tags = self.nodes[node].tags;
+                if !tags.is_empty() {
+                    return Some(Phrase { tags, end });
+                }
+            }
+            None
+        })
+    }
+
+    /// The first word of each phrase that has one of these tags.
+    pub fn first_words(&self, tags: Tags) -> Vec<&'static str> {
+        let tagged = self.nodes.iter().filter(|node| node.tags.overlaps(tags));
+        let mut words: Vec<&str> = tagged.map(|node| node.first_word).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+}
+
+/// The files are part of the program, so a misspelt tag fails every test of the check.
+fn parse_tags(line: &str) -> Tags {
+    let mut tags = Tags::default();
+    for name in line.split_whitespace() {
+        let name = StrDeserializer::<Error>::new(name.trim_start_matches('@'));
+        let tag = Tag::deserialize(name).expect("a lexicon file names only known tags");
+        tags = tags.with(Tags::of(&[tag]));
+    }
+    tags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn longest(text: &str) -> Option<&str> {
+        let lexicon = Lexicon::of(&["# note\n@open\nnot (yet) run|done, not\n\n@check\n确认"]);
+        let end = lexicon.phrases(text, 0).last()?.end;
+        Some(&text[..end])
+    }
+
+    #[test]
+    fn a_phrase_may_have_alternatives_and_optional_words() {
+        assert_eq!(longest("not yet done here"), Some("not yet done"));
+        assert_eq!(longest("not run"), Some("not run"));
+        assert_eq!(longest("not yet"), Some("not"));
+        assert_eq!(longest("nothing"), None);
+        assert_eq!(longest("确认结果"), Some("确认"));
+    }
+
+    #[test]
+    fn hyphens_and_emphasis_join_a_phrase_but_a_dash_does_not() {
+        assert_eq!(longest("not-yet-run"), Some("not-yet-run"));
+        assert_eq!(longest("not**\nrun"), Some("not**\nrun"));
+        assert_eq!(longest("not - run"), Some("not"));
+    }
+
+    #[test]
+    fn every_file_is_in_lower_case_and_has_no_empty_phrase() {
+        for line in FILES.iter().flat_map(|file| file.lines()) {
+            assert!(line.starts_with('#') || line == words::fold(line), "{line}");
+        }
+        assert!(LEXICON.nodes[ROOT].tags.is_empty());
+    }
+}

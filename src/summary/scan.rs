@@ -1,0 +1,190 @@
+//! Tries every kind on every statement of a SUMMARY, and applies the vetoes and the approvals.
+
+use super::approval::{self, Effect};
+use super::kinds::{self, Hit, Kind};
+use super::prefilter::Prefilter;
+use super::slot::{Candidate, SlotDoubt};
+use super::text::{Page, Statement, reader};
+use super::veto::{self, Veto};
+use super::{CheckSettings, Claims, HeldBack, Mark, Slot, SlotKind};
+use crate::base::paths;
+use crate::formats::frontmatter::Keys;
+use crate::formats::markdown::{self, Section};
+use crate::formats::phase_id::plan_number;
+use std::ops::Range;
+
+/// One slot is enough to fail a file; the cap keeps a pathological one from flooding the output.
+const MAX_SLOTS: usize = 200;
+
+/// A SUMMARY, cut into frontmatter and sections.
+pub(super) struct Document<'a> {
+    pub page: Page<'a>,
+    pub keys: Keys<'a>,
+    pub sections: Vec<Section<'a>>,
+    pub settings: &'a CheckSettings,
+    /// The number of its own plan.
+    pub plan: Option<u32>,
+}
+
+impl<'a> Document<'a> {
+    pub fn of(path: &str, source: &'a str, settings: &'a CheckSettings) -> Self {
+        let keys = Keys::of(source);
+        let in_name = || plan_number(paths::file_name(path).rsplit_once('-')?.0);
+        Self {
+            page: Page::of(source, &settings.phrases),
+            sections: markdown::sections(source, keys.span.end),
+            plan: keys.value("plan").and_then(plan_number).or_else(in_name),
+            keys,
+            settings,
+        }
+    }
+
+    /// Visits the statements of each frontmatter line and section whose span is wanted.
+    pub fn statements(
+        &self,
+        is_wanted: impl Fn(Range<usize>) -> bool,
+        mut visit: impl FnMut(&Statement),
+    ) {
+        for key in reader::keys_about_plan(&self.keys) {
+            if is_wanted(reader::span_of(key)) {
+                visit(&reader::in_key(&self.page, key));
+            }
+        }
+        for section in reader::nest(&self.sections) {
+            if is_wanted(section.span()) {
+                section.statements(&self.page, &mut visit);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scanned {
+    pub candidates: Vec<Candidate>,
+    pub vetoed: Vec<HeldBack>,
+}
+
+/// A hit, taken out of its statement.
+pub(super) struct Found {
+    pub kind: &'static Kind,
+    pub hit: Hit,
+    pub span: Range<usize>,
+}
+
+pub(super) fn scan(document: &Document, claims: &Claims, prefilter: Prefilter) -> Scanned {
+    let mut scanner = Scanner {
+        document,
+        claims,
+        found: Vec::new(),
+        result: Scanned::default(),
+    };
+    if let Some(found) = kinds::task_count::in_two_keys(&document.keys) {
+        scanner.keep(found);
+    }
+    document.statements(
+        |span| prefilter.keeps(&document.page, span),
+        |statement| scanner.try_kinds(statement),
+    );
+    scanner.settle()
+}
+
+struct Scanner<'a> {
+    document: &'a Document<'a>,
+    claims: &'a Claims,
+    found: Vec<Found>,
+    result: Scanned,
+}
+
+impl Scanner<'_> {
+    /// A statement gives at most one hit: the strongest, and of those the first kind's.
+    fn try_kinds(&mut self, statement: &Statement) {
+        if self.found.len() >= MAX_SLOTS {
+            return;
+        }
+        let mut best: Option<Found> = None;
+        for (kind, hit) in kinds::hits(statement) {
+            let tokens = &statement.tokens[hit.tokens.clone()];
+            let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
+            let found = Found { kind, hit, span };
+            let applies = |veto: &&Veto| veto.applies(statement, &found.hit, self.document.plan);
+            if let Some(veto) = kind.vetoes.iter().find(applies) {
+                self.hold_back(&found, *veto);
+            } else if best
+                .as_ref()
+                .is_none_or(|best| found.hit.outranks(&best.hit))
+            {
+                best = Some(found);
+            }
+        }
+        if let Some(found) = best {
+            self.keep(found);
+        }
+    }
+
+    fn keep(&mut self, found: Found) {
+        let Document { page, settings, .. } = self.document;
+        if veto::is_ignored(page.source, found.span.start, settings) {
+            self.hold_back(&found, Veto::Ignored);
+        } else if self.is_the_admission(&found) {
+            self.hold_back(&found, Veto::Admitted);
+        } else {
+            self.found.push(found);
+        }
+    }
+
+    /// `status: checkpoint pending` is how a file is meant to say so.
+    fn is_the_admission(&self, found: &Found) -> bool {
+        let Some(status) = &self.claims.unfinished else {
+            return false;
+        };
+        self.document.keys.span.contains(&found.span.start) && self.mark(found).line == status.line
+    }
+
+    fn hold_back(&mut self, found: &Found, veto: Veto) {
+        if self.result.vetoed.len() < MAX_SLOTS {
+            let (found_by, mark) = (found.kind, self.mark(found));
+            self.result.vetoed.push(HeldBack {
+                found_by,
+                veto,
+                mark,
+            });
+        }
+    }
+
+    fn mark(&self, found: &Found) -> Mark {
+        Mark::of(self.document.page.source, found.span.clone())
+    }
+
+    fn settle(mut self) -> Scanned {
+        let mut all = std::mem::take(&mut self.found);
+        all.sort_by_key(|found| found.span.start);
+        // Approvals can be anywhere, so finding them means reading the whole file.
+        let has_waits = all.iter().any(|found| found.hit.slot == SlotKind::Awaited);
+        let approvals = if has_waits {
+            approval::all_in(self.document)
+        } else {
+            Vec::new()
+        };
+        for found in all {
+            let effects = approvals.iter().map(|approval| approval.effect_on(&found));
+            let doubt = match effects.max().unwrap_or(Effect::None) {
+                Effect::Settles => {
+                    self.hold_back(&found, Veto::Approved);
+                    continue;
+                }
+                Effect::Doubts => Some(SlotDoubt::Approval),
+                Effect::None => None,
+            };
+            let slot = Slot {
+                kind: found.hit.slot,
+                mark: self.mark(&found),
+                task: found.hit.task,
+                found_by: found.kind,
+                doubt,
+            };
+            let strength = found.hit.strength;
+            self.result.candidates.push(Candidate { slot, strength });
+        }
+        self.result
+    }
+}
