@@ -6,9 +6,9 @@
 use super::SlotKind;
 use super::kinds::{Strength, Tense};
 use super::lexicon::Tag::{self, *};
+use super::own_ids::OwnIds;
 use super::scan::{Document, Found};
 use super::text::{Shape, Statement, Title, Token, Tokens, tagger};
-use super::veto::names_other_work;
 
 const MAX_APPROVALS: usize = 500;
 const CHECKS: &[Tag] = &[Checkpoint, PersonsCheck];
@@ -32,14 +32,26 @@ enum Answer {
     Passed,
     /// "auto-approved"
     Automatic,
+    /// "Task 3 is now complete", by whoever.
+    TaskDone,
 }
 
 pub(super) struct Approval {
     offset: usize,
     task: Option<u32>,
     answer: Answer,
-    /// It is about a task or a check, and not, say, a colour scheme.
-    is_of_a_check: bool,
+    topic: Topic,
+}
+
+/// What was approved.
+#[derive(PartialEq)]
+enum Topic {
+    /// "The checkpoint was approved."
+    NamedCheck,
+    /// "The user approved."
+    ImpliedCheck,
+    /// "The colour scheme was approved."
+    Other,
 }
 
 /// What an approval does to a wait, from least to most.
@@ -51,27 +63,43 @@ pub(super) enum Effect {
 }
 
 impl Approval {
+    pub fn is_a_yes(&self) -> bool {
+        self.answer != Answer::TaskDone
+    }
+
     pub fn effect_on(&self, wait: &Found) -> Effect {
         let hit = &wait.hit;
         let names_both = self.task.is_some() && hit.task.is_some();
         if hit.slot != SlotKind::Awaited || (names_both && self.task != hit.task) {
             return Effect::None;
         }
+        let comes_later = self.offset > wait.span.start;
+        if self.answer == Answer::TaskDone {
+            return if names_both && comes_later {
+                Effect::Doubts
+            } else {
+                Effect::None
+            };
+        }
         if hit.strength <= Strength::Faint {
             return Effect::Settles;
         }
-        if !self.is_of_a_check {
+        if self.topic == Topic::Other {
             return Effect::None;
         }
         if hit.tense == Tense::MayBeOver {
             return Effect::Settles;
         }
-        let comes_later = self.offset > wait.span.start;
         match self.answer {
             Answer::Approved if comes_later && (names_both || self.task.is_none()) => {
                 Effect::Settles
             }
             Answer::Passed if comes_later && names_both => Effect::Settles,
+            Answer::Passed
+                if comes_later && self.task.is_none() && self.topic == Topic::NamedCheck =>
+            {
+                Effect::Doubts
+            }
             Answer::Approved | Answer::Automatic if comes_later || names_both => Effect::Doubts,
             _ => Effect::None,
         }
@@ -82,23 +110,23 @@ pub(super) fn all_in(document: &Document) -> Vec<Approval> {
     let mut approvals = Vec::new();
     let visit = |statement: &Statement| {
         let indexes = 0..statement.tokens.len();
-        approvals.extend(indexes.filter_map(|index| approval_at(statement, index, document.plan)));
+        approvals.extend(indexes.filter_map(|index| approval_at(statement, index, document.ids)));
         approvals.truncate(MAX_APPROVALS);
     };
     document.statements(|_| true, visit);
     approvals
 }
 
-fn approval_at(statement: &Statement, index: usize, plan: Option<u32>) -> Option<Approval> {
+fn approval_at(statement: &Statement, index: usize, ids: OwnIds) -> Option<Approval> {
     let answer = answer_at(statement, index)?;
-    if names_other_work(statement.clauses(index..index + 1), plan) {
+    if ids.is_other_in(statement.clauses(index..index + 1)) {
         return None;
     }
     Some(Approval {
         offset: statement.tokens[index].span.start,
         task: statement.task_near(index),
         answer,
-        is_of_a_check: is_of_a_check(statement, index),
+        topic: topic_of(statement, index),
     })
 }
 
@@ -106,6 +134,15 @@ fn approval_at(statement: &Statement, index: usize, plan: Option<u32>) -> Option
 fn answer_at(statement: &Statement, index: usize) -> Option<Answer> {
     let word = &statement.tokens[index];
     if !word.is_any(&[Approved, Passed, Done, Automatic]) || !has_happened(statement, index) {
+        return None;
+    }
+    // "Approved orders are green"
+    let lead = statement.before(index).last_clause();
+    let describes_next = statement
+        .after(index)
+        .first()
+        .is_some_and(|next| next.tags.is_empty());
+    if describes_next && !lead.has_any(&[Actor, Link, Past, NumberedTask, Check, Checkpoint]) {
         return None;
     }
     if word.is(Automatic) && word.is(Excused) {
@@ -121,6 +158,10 @@ fn answer_at(statement: &Statement, index: usize) -> Option<Answer> {
     }
     if !is_automatic && is_a_persons(statement, index) {
         return Some(Answer::Passed);
+    }
+    let is_of_task = lead.opens_with(&[NumberedTask]) && lead[1..].are_all(&[Link, Past]);
+    if is_of_task && word.is(Done) {
+        return Some(Answer::TaskDone);
     }
     None
 }
@@ -147,6 +188,10 @@ fn has_happened(statement: &Statement, index: usize) -> bool {
 /// "The user confirmed", "verified by the owner", "Manual test: passed".
 fn is_a_persons(statement: &Statement, index: usize) -> bool {
     let (before, after) = (statement.before(index), statement.after(index));
+    let title = statement.title.own;
+    if title.has(Result) && title.has_any(CHECKS) {
+        return statement.tokens[index].is(Passed);
+    }
     let is_between = |token: &&Token| token.is_any(&[Mark, Link, Past, NumberedTask]);
     let Some(subject) = before.iter().rfind(|token| !is_between(token)) else {
         return is_followed_by_actor(after) && statement.tokens[index].is(Passed);
@@ -163,7 +208,7 @@ fn is_followed_by_actor(after: &[Token]) -> bool {
     after.opens_with(&[Preposition]) && agent.is_some_and(|who| who.is(Actor) && !who.is(Check))
 }
 
-fn is_of_a_check(statement: &Statement, index: usize) -> bool {
+fn topic_of(statement: &Statement, index: usize) -> Topic {
     const ABOUT_NOTHING_ELSE: &[Tag] = &[
         Approved,
         Passed,
@@ -177,14 +222,23 @@ fn is_of_a_check(statement: &Statement, index: usize) -> bool {
         Id,
         Check,
     ];
-    let clause = statement.clauses(index..index + 1);
-    let names_task = statement.own_task().is_some() || clause.has(NumberedTask);
+    let (clause, title) = (statement.clauses(index..index + 1), statement.title.all);
+    if clause.has_any(CHECKS)
+        || clause.has(NumberedTask)
+        || (title.has_any(CHECKS) && title.has(Result))
+    {
+        return Topic::NamedCheck;
+    }
+    // In "Task 3 is open, and the logo was approved", the approval has a subject of its own.
+    let before = statement.before(index);
+    let lead = before.last_clause();
+    let has_own_subject = !lead.has(Actor) && lead.iter().any(|token| token.tags.is_empty());
+    let follows_check = statement.own_task().is_some() || before.has_any(CHECKS);
     let is_bare = clause.are_all(ABOUT_NOTHING_ELSE) && statement.sentence(index).has(Actor);
-    names_task
-        || is_bare
-        || clause.has_any(CHECKS)
-        || statement.before(index).has_any(CHECKS)
-        || statement.title.all.has_any(CHECKS)
+    if (follows_check && !has_own_subject) || is_bare || title.has_any(CHECKS) {
+        return Topic::ImpliedCheck;
+    }
+    Topic::Other
 }
 
 #[cfg(test)]

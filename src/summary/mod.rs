@@ -12,6 +12,7 @@ mod citation;
 mod claim;
 mod kinds;
 mod lexicon;
+mod own_ids;
 mod plan;
 mod prefilter;
 mod scan;
@@ -21,7 +22,7 @@ mod tests;
 mod text;
 mod veto;
 
-#[cfg_attr(not(test), allow(unused_imports))]
+#[allow(unused_imports)]
 pub(crate) use approval::records_approval;
 pub(crate) use citation::{Citation, Cited, citations};
 pub(crate) use claim::Claims;

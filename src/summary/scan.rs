@@ -2,15 +2,16 @@
 
 use super::approval::{self, Effect};
 use super::kinds::{self, Hit, Kind};
+use super::own_ids::OwnIds;
 use super::prefilter::Prefilter;
 use super::slot::{Candidate, SlotDoubt};
 use super::text::{Page, Statement, reader};
 use super::veto::{self, Veto};
 use super::{CheckSettings, Claims, HeldBack, Mark, Slot, SlotKind};
-use crate::base::paths;
+
 use crate::formats::frontmatter::Keys;
 use crate::formats::markdown::{self, Section};
-use crate::formats::phase_id::plan_number;
+
 use std::ops::Range;
 
 /// One slot is enough to fail a file; the cap keeps a pathological one from flooding the output.
@@ -22,18 +23,17 @@ pub(super) struct Document<'a> {
     pub keys: Keys<'a>,
     pub sections: Vec<Section<'a>>,
     pub settings: &'a CheckSettings,
-    /// The number of its own plan.
-    pub plan: Option<u32>,
+    pub ids: OwnIds,
 }
 
 impl<'a> Document<'a> {
     pub fn of(path: &str, source: &'a str, settings: &'a CheckSettings) -> Self {
         let keys = Keys::of(source);
-        let in_name = || plan_number(paths::file_name(path).rsplit_once('-')?.0);
+
         Self {
             page: Page::of(source, &settings.phrases),
             sections: markdown::sections(source, keys.span.end),
-            plan: keys.value("plan").and_then(plan_number).or_else(in_name),
+            ids: OwnIds::of(path, &keys),
             keys,
             settings,
         }
@@ -106,7 +106,7 @@ impl Scanner<'_> {
             let tokens = &statement.tokens[hit.tokens.clone()];
             let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
             let found = Found { kind, hit, span };
-            let applies = |veto: &&Veto| veto.applies(statement, &found.hit, self.document.plan);
+            let applies = |veto: &&Veto| veto.applies(statement, &found.hit, self.document.ids);
             if let Some(veto) = kind.vetoes.iter().find(applies) {
                 self.hold_back(&found, *veto);
             } else if best

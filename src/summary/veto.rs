@@ -6,6 +6,7 @@
 use super::CheckSettings;
 use super::kinds::Hit;
 use super::lexicon::Tag::{self, *};
+use super::own_ids::OwnIds;
 use super::text::{Shape, Statement, Token, Tokens};
 use crate::formats::lines::rest_of_line;
 
@@ -69,8 +70,7 @@ impl Veto {
         }
     }
 
-    /// `plan` is the number of the SUMMARY's own plan.
-    pub(super) fn applies(self, statement: &Statement, hit: &Hit, plan: Option<u32>) -> bool {
+    pub(super) fn applies(self, statement: &Statement, hit: &Hit, ids: OwnIds) -> bool {
         let line = Line { statement, hit };
         match self {
             Self::Quoted => line.trigger().is_quoted,
@@ -79,7 +79,7 @@ impl Veto {
             Self::History => line.lead().has(Past) || statement.label().opens_with(&[StoryLabel]),
             Self::SinceSettled => line.is_since_settled(),
             Self::Deferred => line.is_deferred(),
-            Self::OtherWork => line.is_other_work(plan),
+            Self::OtherWork => line.is_other_work(ids),
             Self::Product => line.describes_product(),
             Self::DurationLine => statement.label().has(Duration),
             Self::CommitSubject => line.is_commit_subject(),
@@ -163,16 +163,18 @@ impl Line<'_> {
         const REASONS: &[Tag] = &[PutOff, Excused];
         let title = self.statement.title.opening;
         let reason = self.next_clause().skipping(&[Past, Preposition]);
+        // "Pending before the next phase" is no reason to leave it.
+        let has_reason = !self.beyond().opens_with(&[Condition])
+            && (reason.opens_with(REASONS) || reason.skipping(&[Link]).opens_with(REASONS));
         self.core().has(PutOff)
             || self.statement.label().has(PutOff)
             || (title.has(PutOff) && !title.has(StatusTitle))
-            || reason.opens_with(REASONS)
-            || reason.skipping(&[Link]).opens_with(REASONS)
+            || has_reason
     }
 
-    fn is_other_work(&self, own_plan: Option<u32>) -> bool {
+    fn is_other_work(&self, ids: OwnIds) -> bool {
         let sentence = self.statement.sentence(self.hit.tokens.start);
-        if sentence.has(NotOurs) || names_other_work(self.core(), own_plan) {
+        if sentence.has(NotOurs) || ids.is_other_in(self.core()) {
             return true;
         }
         // "Plan 03-04 (checkpoint pending)"
@@ -180,7 +182,7 @@ impl Line<'_> {
         let outside = &before[..before.len() - self.lead_of_subject().len()];
         if let [owner @ .., paren] = outside
             && paren.is(OpeningParen)
-            && names_other_work(owner.last_clause(), own_plan)
+            && ids.is_other_in(owner.last_clause())
         {
             return true;
         }
@@ -189,10 +191,7 @@ impl Line<'_> {
         if is_own_task || !self.beyond().opens_with(&[OpeningParen, Dash]) {
             return false;
         }
-        match self.next_clause() {
-            [id] if id.is(Id) => id.number != own_plan,
-            aside => names_other_work(aside, own_plan),
-        }
+        ids.is_other_in(self.next_clause())
     }
 
     fn describes_product(&self) -> bool {
@@ -203,7 +202,9 @@ impl Line<'_> {
             return true;
         }
         let is_own_checkpoint = sentence.has(Checkpoint) && (names_task || sentence.has(Human));
-        if is_own_checkpoint || statement.shape == Shape::Heading {
+        let opens_sentence = statement.before(self.hit.subject).is_empty();
+        let is_report = opens_sentence && self.core().has(Human) && self.trigger().is(Awaiting);
+        if is_own_checkpoint || is_report || statement.shape == Shape::Heading {
             return false;
         }
         let is_plain_table = statement.shape == Shape::Row
@@ -232,7 +233,10 @@ impl Line<'_> {
                 .any(|pair| pair[0].is(CommitType) && pair[1].is(OpeningParen));
         if statement.own_task().is_some() {
             // A task with a commit is done, unless it also waits for a person.
-            return follows_type || !statement.tokens.has_any(&[Human, Checkpoint, PersonsCheck]);
+            let is_in_name = !before.has(Hash) && !statement.tokens.has(Checkpoint);
+            return follows_type
+                || is_in_name
+                || !statement.tokens.has_any(&[Human, Checkpoint, PersonsCheck]);
         }
         let last_paren = before
             .iter()
@@ -241,23 +245,6 @@ impl Line<'_> {
         let follows_hash = statement.before(self.hit.tokens.start).has(Hash);
         follows_type || (is_aside && (follows_hash || statement.lists_commits()))
     }
-}
-
-/// "Plan 03-04" in the SUMMARY of another plan, or "in Phase 5".
-pub(super) fn names_other_work(tokens: &[Token], own_plan: Option<u32>) -> bool {
-    (1..tokens.len()).any(|index| {
-        let (word, id) = (&tokens[index - 1], &tokens[index]);
-        if !id.is_any(&[Number, Id]) {
-            return false;
-        }
-        let is_a_place = tokens[..index - 1].closes_with(&[Elsewhere]);
-        // `checkpoint 02-04` names a plan as well.
-        let names_plan = word.is(Plan) || (word.is(Checkpoint) && id.is(Id));
-        match own_plan {
-            Some(own) if names_plan => id.number != Some(own),
-            _ => is_a_place && word.is_any(&[Plan, Phase]),
-        }
-    })
 }
 
 /// Whether `<!-- gsd: ignore -->` or an allowed phrase covers the line at this offset.

@@ -162,3 +162,166 @@ fn sarif_escapes_the_files_name() {
     assert_eq!(uri, ".planning/a%2C%20b%25/01-SUMMARY.md");
     assert_eq!(place["region"]["startLine"], 6);
 }
+
+const PLAN: &str = ".planning/phases/01-a/01-01-PLAN.md";
+const AUTO_TASK: &str = "<task type=\"auto\">\n</task>\n";
+const CHECKPOINT_TASK: &str = "<task type=\"checkpoint:human-verify\">\n</task>\n";
+
+fn complete_summary(body: &str) -> String {
+    format!("---\nstatus: complete\n---\n## Notes\n\n{body}\n")
+}
+
+/// Each finding as its kind and severity.
+fn kinds(repo: &Sandbox, options: &str) -> Vec<String> {
+    let result = repo
+        .run(&format!("gsd check --format json {options}"))
+        .json();
+    let findings = result["findings"].as_array().unwrap().iter();
+    findings
+        .map(|one| format!("{} {}", one["kind"], one["severity"]).replace('"', ""))
+        .collect()
+}
+
+#[test]
+fn explain_names_the_kind_that_fired_and_the_veto_that_held() {
+    let repo = Sandbox::without_git();
+    let body = "Task 3 is pending.\n\nNo checkpoint is pending.";
+    repo.write(FILE, complete_summary(body));
+    repo.run("gsd check --explain")
+        .exits(1)
+        .prints("01-01-SUMMARY.md:6: open-check fired")
+        .prints("01-01-SUMMARY.md:8: open-check held back by denied");
+    let plain = repo.run("gsd check --format json").json();
+    assert!(plain.get("held_back").is_none());
+}
+
+#[test]
+fn a_finding_that_the_plan_makes_doubtful_still_fails_strict() {
+    let repo = Sandbox::without_git();
+    repo.write(FILE, complete_summary("Human verification is pending."));
+    repo.write(PLAN, AUTO_TASK);
+    repo.gsd("check").prints("0 errors, 1 warning");
+    repo.run("gsd check --strict")
+        .exits(1)
+        .prints("the PLAN has no human checkpoint");
+}
+
+#[test]
+fn a_plan_with_a_slug_in_its_name_is_found() {
+    let repo = Sandbox::without_git();
+    repo.write(FILE, complete_summary("Human verification is pending."));
+    repo.write(".planning/phases/01-a/01-01-cart-PLAN.md", AUTO_TASK);
+    assert_eq!(kinds(&repo, ""), ["open-check warning"]);
+}
+
+#[test]
+fn a_checkpoint_with_no_outcome_warns_and_passes_strict() {
+    let repo = Sandbox::new();
+    repo.write(PLAN, CHECKPOINT_TASK);
+    repo.write(FILE, complete_summary("The page is built."));
+    repo.git("add -A");
+    for options in ["", "--staged"] {
+        assert_eq!(kinds(&repo, options), ["unrecorded-checkpoint warning"]);
+    }
+    repo.gsd("check --strict").prints("no outcome is recorded");
+
+    repo.write(FILE, complete_summary("The user approved the page."));
+    assert!(kinds(&repo, "").is_empty());
+}
+
+#[test]
+fn staged_reads_the_plan_that_is_staged() {
+    let repo = Sandbox::new();
+    repo.write(PLAN, CHECKPOINT_TASK);
+    repo.write(FILE, complete_summary("Human verification is pending."));
+    repo.git("add -A");
+    repo.write(PLAN, AUTO_TASK);
+    assert_eq!(kinds(&repo, "--staged"), ["open-check error"]);
+}
+
+fn citing(file: &str, hash: &str) -> String {
+    let top = format!("---\nstatus: complete\nkey-files:\n  created: [{file}]\n---\n");
+    format!("{top}## Task Commits\n\n1. **Task 1: Cart** - `{hash}` (feat)\n")
+}
+
+const BOTH_MISSING: [&str; 2] = ["missing-file warning", "missing-commit warning"];
+
+/// The SUMMARY is not committed yet.
+fn with_made_up_work() -> Sandbox {
+    let repo = Sandbox::new();
+    repo.write(FILE, citing("src/cart.js", "9f31c2e"));
+    repo
+}
+
+#[test]
+fn made_up_work_warns_from_writing_until_the_next_change_of_code() {
+    let repo = with_made_up_work();
+    assert_eq!(kinds(&repo, ""), BOTH_MISSING);
+    repo.git("add -A");
+    assert_eq!(kinds(&repo, "--staged"), BOTH_MISSING);
+    repo.commit("Summarise");
+    repo.commit_file(".planning/STATE.md", "# State\n", "Update the state");
+    repo.gsd("check --strict")
+        .prints("src/cart.js is neither on disk nor in any commit")
+        .prints("this repository has no commit 9f31c2e");
+    repo.commit_file("app.txt", "edited", "Go on");
+    assert!(kinds(&repo, "").is_empty());
+}
+
+#[test]
+fn real_work_is_found_wherever_it_went() {
+    let repo = Sandbox::new();
+    repo.write(".gitignore", "*.env\n");
+    repo.write("web/src/[id]/deep.js", "x");
+    repo.write("gone.js", "x");
+    let hash = repo.commit("Build");
+    repo.remove("gone.js");
+    repo.commit("Tidy");
+    let files = "app.txt, src/[id]/deep.js, gone.js, local.env";
+    repo.write(FILE, citing(files, &hash[..7]));
+    repo.gsd("check").prints("0 errors, 0 warnings");
+}
+
+#[test]
+fn editing_or_moving_an_old_summary_cites_nothing_new() {
+    let repo = with_made_up_work();
+    repo.commit("Summarise");
+    repo.commit_file("app.txt", "edited", "Go on");
+    repo.replace(FILE, "Cart", "The cart");
+    repo.git("mv .planning/phases/01-a .planning/phases/01-b");
+    repo.git("add -A");
+    for options in ["", "--staged"] {
+        assert!(kinds(&repo, options).is_empty(), "{options}");
+    }
+    repo.commit("Move");
+    assert!(kinds(&repo, "").is_empty());
+}
+
+#[test]
+fn a_squash_or_a_rebase_excuses_a_missing_hash() {
+    let squashed = with_made_up_work();
+    squashed.write("src/cart.js", "x");
+    squashed.commit("Phase 1");
+    assert!(kinds(&squashed, "").is_empty());
+
+    let rebased = with_made_up_work();
+    rebased.git("add -A");
+    rebased.git("commit -q -m Summarise --date=2020-01-01T00:00:00Z");
+    assert_eq!(kinds(&rebased, ""), ["missing-file warning"]);
+}
+
+#[test]
+fn nothing_is_called_missing_where_git_cannot_know() {
+    let with_sub_repos = with_made_up_work();
+    with_sub_repos.write(".planning/config.json", r#"{"sub_repos": ["api"]}"#);
+    assert!(kinds(&with_sub_repos, "").is_empty());
+
+    let origin = with_made_up_work();
+    origin.git("commit -q --allow-empty -m Earlier");
+    origin.commit("Summarise");
+    assert!(kinds(&origin.cloned("--depth 2"), "").is_empty());
+
+    let without_git = Sandbox::without_git();
+    without_git.write(FILE, citing("src/cart.js", "9f31c2e"));
+    assert!(kinds(&without_git, "").is_empty());
+}

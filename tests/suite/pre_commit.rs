@@ -227,3 +227,73 @@ fn husky_is_known_by_its_hooks_path() {
     repo.git("config core.hooksPath .husky/_");
     repo.gsd("install git").prints(".husky/pre-commit");
 }
+
+/// Runs the hook's entry as the pre-commit framework does: with its variables and file names.
+fn run_as_framework(repo: &Sandbox, variables: &str, files: &str) -> Run {
+    repo.run(&format!(
+        "PRE_COMMIT=1 {variables} gsd check --staged {files}"
+    ))
+}
+
+#[test]
+fn both_framework_hooks_are_passed_the_files() {
+    let manifest = std::fs::read_to_string(source(".pre-commit-hooks.yaml")).unwrap();
+    assert_eq!(manifest.matches("entry: gsd check --staged\n").count(), 2);
+    assert_eq!(manifest.matches("\n  files: ").count(), 2);
+    assert_lacks(&manifest, "pass_filenames: false");
+}
+
+#[test]
+fn the_framework_on_all_files_fails_on_a_committed_slot() {
+    let repo = Sandbox::new();
+    repo.commit_file(FILE, BAD, "Summarise");
+    run_as_framework(&repo, "", FILE).exits(1).prints("1 error");
+    run_as_framework(&repo, "", "").exits(1).prints("1 error");
+
+    repo.write("app.txt", "edited");
+    repo.git("add -A");
+    run_as_framework(&repo, "", FILE).exits(1).prints("1 error");
+}
+
+#[test]
+fn the_framework_leaves_out_archives_and_other_summaries() {
+    let repo = Sandbox::new();
+    let files = [
+        "docs/SUMMARY.md",
+        ".planning/milestones/v1-phases/01/01-SUMMARY.md",
+    ];
+    for file in files {
+        repo.commit_file(file, BAD, "Add");
+    }
+    run_as_framework(&repo, "", &files.join(" "))
+        .exits(0)
+        .prints("0 files checked");
+}
+
+#[test]
+fn the_framework_on_a_range_fails_on_what_the_range_brings_in() {
+    let repo = Sandbox::new();
+    let start = repo.head();
+    let debt = repo.commit_file(FILE, BAD, "Summarise");
+    repo.commit_file(FILE, &format!("{BAD}\nMore.\n"), "Edit elsewhere");
+    let since = |from: &str| format!("PRE_COMMIT_FROM_REF={from} PRE_COMMIT_TO_REF=HEAD");
+    run_as_framework(&repo, &since(&start), FILE)
+        .exits(1)
+        .prints("1 error");
+    run_as_framework(&repo, &since(&debt), FILE)
+        .exits(0)
+        .prints("1 file checked: 0 errors");
+}
+
+#[test]
+fn the_framework_on_staged_files_fails_only_on_what_is_new() {
+    let repo = Sandbox::new();
+    repo.commit_file(FILE, BAD, "Summarise");
+    for (content, code) in [("More.", 0), ("[To be filled in later]", 1)] {
+        repo.write(FILE, format!("{BAD}\n{content}\n"));
+        repo.git("add -A");
+        for variables in ["", "GIT_INDEX_FILE=.git/index"] {
+            run_as_framework(&repo, variables, FILE).exits(code);
+        }
+    }
+}

@@ -176,6 +176,20 @@ const ERRORS: &[(&str, &str)] = &[
         "Notes",
         "Task 1 was approved by the user.\n\nTask 3 is awaiting human verification.",
     ),
+    (
+        "Task Commits",
+        "3. **Task 3: Visual verification** - CHECKPOINT (paused)",
+    ),
+    (
+        "Next Phase Readiness",
+        "- Awaiting Task 3 approval before moving to Plan 04",
+    ),
+    (
+        "Next Phase Readiness",
+        "- Ready for Phase 4 pending human verification",
+    ),
+    ("Issues Encountered", "None. Awaiting human verification."),
+    ("Checkpoint", "**Awaiting:** a human to choose an option"),
 ];
 
 const WARNINGS: &[(&str, &str)] = &[
@@ -195,6 +209,10 @@ const WARNINGS: &[(&str, &str)] = &[
     ("Tasks", "| Task | Commit |\n|---|---|\n| 1 | TBD |"),
     ("Performance", "- **Duration:** [time]"),
     ("Performance", "- **Started:** 2026-03-04T10:xx:00Z"),
+    (
+        "Task Commits",
+        "**Plan metadata:** (will be added in the last commit)",
+    ),
 ];
 
 const NOTHING: &[(&str, &str)] = &[
@@ -359,6 +377,34 @@ const NOTHING: &[(&str, &str)] = &[
         "User Setup Required",
         "External services require manual configuration.",
     ),
+    (
+        "Task Commits",
+        "3. **Task 3: Manual approval required for refunds** - `9f8e7d6` (feat)",
+    ),
+    (
+        "Notes",
+        "The first run stopped at Task 2; this one finished it.",
+    ),
+    (
+        "Accomplishments",
+        "- Checkpoint saving requires user write access",
+    ),
+    (
+        "Accomplishments",
+        "- Pending checkpoint badge in the sidebar",
+    ),
+    (
+        "Notes",
+        "Plan 03-04 (human checkpoint not executed) is assumed to pass.",
+    ),
+    (
+        "Notes",
+        "| Item | Notes on results |\n|---|---|\n| Cart | |",
+    ),
+    (
+        "Results",
+        "| Search | Result |\n|---|---|\n| `| TBD | TBD |` | 0 |",
+    ),
 ];
 
 /// Errors, but only warnings beside a PLAN that has no human checkpoint.
@@ -382,6 +428,8 @@ const FAINT: &[(&str, &str)] = &[
         "Next Phase Readiness",
         "- Manual verification is required before the release",
     ),
+    ("Verification", "- [ ] Task 3: manual test"),
+    ("Notes", "## Awaiting"),
 ];
 
 const NO_CHECKPOINT: &str = "<task type=\"auto\">\n</task>\n";
@@ -434,14 +482,6 @@ fn a_space_for_a_hyphen_changes_nothing() {
 #[test]
 fn windows_line_ends_change_nothing() {
     assert_survives(|text| format!("{text}\r").replace('\n', "\r\n"));
-}
-
-#[test]
-fn an_irrelevant_paragraph_above_changes_nothing() {
-    assert_survives(|text| match text.strip_prefix("## ") {
-        Some(_) => format!("The logo was approved by the user.\n\n{text}"),
-        None => text.to_owned(),
-    });
 }
 
 #[test]

@@ -47,11 +47,15 @@ fn find(statement: &Statement, index: usize) -> Option<Hit> {
     }
 
     let sentence = statement.sentence(index);
+    // One task may wait for another, with no person involved.
+    let is_only_for_a_task = object.opens_with(&[NumberedTask])
+        && !sentence.has_any(&[Person, Checkpoint])
+        && !statement.reports_status();
     let is_about_plan = lead.are_all(ABOUT_THE_PLAN)
         || lead.closes_with(&[Done, Worked])
         || sentence.has_any(&[NumberedTask, Checkpoint])
         || (sentence.has(Human) && statement.reports_status());
-    let strength = if is_about_plan {
+    let strength = if is_about_plan && !is_only_for_a_task {
         wait::strength(statement, index)
     } else {
         Strength::Guess
@@ -63,13 +67,14 @@ fn is_awaitable(open_word: &Token, object: &[Token]) -> bool {
     let [head, rest @ ..] = object else {
         return false;
     };
-    if head.is_any(&[NumberedTask, Checkpoint]) || (head.is(Human) && head.is_any(&[Check, Actor]))
-    {
+    if head.is(NumberedTask) || (head.is(Human) && head.is_any(&[Check, Checkpoint, Actor])) {
         return true;
     }
     // In "pending user approval list", the check only describes another noun.
     let ends_at = |rest: &[Token]| rest.first().is_none_or(Token::is_glue);
-    if head.is_any(&[Check, Actor]) && ends_at(rest.skipping(&[Check, Errand])) {
+    if head.is_any(&[Check, Checkpoint, Actor])
+        && ends_at(rest.skipping(&[Check, Errand, NumberedTask]))
+    {
         return true;
     }
     let takes_any_check = open_word.is(Awaiting) || head.is(Person);

@@ -25,6 +25,7 @@ pub(super) mod task_count;
 mod template_text;
 mod unfilled_bookkeeping;
 pub(super) mod unrecorded_checkpoint;
+mod unticked_check;
 mod wait;
 
 use super::SlotKind;
@@ -50,6 +51,7 @@ const KINDS: &[Kind] = &[
     done_once_approved::KIND,
     not_done::KIND,
     check_required::KIND,
+    unticked_check::KIND,
     empty_result::KIND,
     stand_in_cell::KIND,
     stand_in_value::KIND,

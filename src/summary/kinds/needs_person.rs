@@ -3,7 +3,7 @@
 
 use super::{Hit, Kind, Strength, Trigger, UnderStrict, wait};
 use crate::summary::lexicon::Tag::*;
-use crate::summary::text::{Shape, Statement, Tokens};
+use crate::summary::text::{Shape, Statement, Token, Tokens};
 
 pub(super) const KIND: Kind = Kind {
     id: "needs-person",
@@ -37,7 +37,11 @@ pub(super) fn asks_for_a_person(statement: &Statement, index: usize) -> bool {
     if statement.tokens[index].is(Needs) {
         let object = after.skipping(&[Article, Filler]);
         let is_to_be_made = lead.has(PersonsCheck) && after.opens_with(&[Future]);
-        return object.opens_with(&[Actor, PersonsCheck])
+        // Not "requires user write access".
+        let rest = object.skipping(&[Actor, Errand]);
+        let is_person = object.opens_with(&[Actor]) && rest.first().is_none_or(Token::is_glue);
+        return is_person
+            || object.opens_with(&[PersonsCheck])
             || lead.closes_with(&[Actor])
             || is_to_be_made;
     }
@@ -45,7 +49,7 @@ pub(super) fn asks_for_a_person(statement: &Statement, index: usize) -> bool {
         .before(index)
         .iter()
         .rfind(|token| !token.is_any(&[Link, Past, ClosingParen]));
-    let is_predicate = after.is_empty() || after.opens_with(&[Mark, Preposition]);
+    let is_predicate = after.is_empty() || after.opens_with(&[Mark, Preposition, Conjunction]);
     let is_check = needed.is_some_and(|needed| needed.is_any(wait::PERSONS_STEPS));
     let is_errand = statement.shape == Shape::Heading && lead.has_any(&[Check, Errand]);
     is_predicate && (is_check || is_errand)

@@ -14,6 +14,9 @@ pub(super) const KIND: Kind = Kind {
 };
 
 fn find(statement: &Statement, index: usize) -> Option<Hit> {
+    if statement.shape == Shape::Heading && statement.tokens.are_all(&[Awaiting]) {
+        return Some(Hit::wait(statement, index, Strength::Faint));
+    }
     if !is_raised_flag(statement, index) && !is_open_field(statement, index) {
         return None;
     }

@@ -14,13 +14,15 @@ pub(super) const KIND: Kind = Kind {
 
 fn find(statement: &Statement, index: usize) -> Option<Hit> {
     let object = statement.after(index).skipping(&[Article, Filler, Colon]);
+    let is_at_a_persons_step = object.first_clause().has_any(wait::STEPS)
+        && statement.sentence(index).has_any(wait::PERSONS_STEPS);
     let strength = if statement.tokens[index].is(Reached) {
         // In prose, this mostly opens the story of how the check went.
         match statement.shape {
             Shape::Heading => Strength::Likely,
             _ => Strength::Faint,
         }
-    } else if object.opens_with(wait::STEPS) && !statement.tokens[index].is(Open) {
+    } else if is_at_a_persons_step && !statement.tokens[index].is(Open) {
         wait::strength(statement, index)
     } else {
         return None;

@@ -4,11 +4,12 @@
 //! file, so it has no trigger and is not in the list of kinds.
 
 use super::{Kind, Trigger, UnderStrict};
+use crate::summary::approval::{self, Approval};
 use crate::summary::lexicon::Tag::*;
 use crate::summary::scan::Document;
 use crate::summary::slot::SlotDoubt;
 use crate::summary::text::{Statement, Tokens};
-use crate::summary::{CheckSettings, PlanOutline, Slot, SlotKind, Summary, approval, veto};
+use crate::summary::{CheckSettings, PlanOutline, Slot, SlotKind, Summary, veto};
 
 const KIND: Kind = Kind {
     id: "unrecorded-checkpoint",
@@ -34,7 +35,8 @@ pub(in crate::summary) fn find(
         return None;
     }
     let document = Document::of(&summary.path, source, settings);
-    if !approval::all_in(&document).is_empty() || tells_outcome(&document, task) {
+    if approval::all_in(&document).iter().any(Approval::is_a_yes) || tells_outcome(&document, task)
+    {
         return None;
     }
     Some(Slot {

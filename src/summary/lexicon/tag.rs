@@ -167,7 +167,7 @@ pub(in crate::summary) enum Tag {
     ClosingBracket,
     CellEnd,
     Number,
-    /// Numbers with hyphens, as in a plan's id: "03-02".
+    /// A plan's id: "03-02".
     Id,
     /// A commit's hash.
     Hash,
@@ -196,6 +196,10 @@ impl Tags {
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub fn without(self, tag: Tag) -> Self {
+        Self(self.0 & !Self::of(&[tag]).0)
     }
 
     pub fn has(self, tag: Tag) -> bool {

@@ -1,7 +1,7 @@
 //! Cuts frontmatter and Markdown into statements. Code blocks and comments are left out.
 
 use super::tagger::{self, Piece};
-use super::{Page, Shape, Statement, Title, Tokens};
+use super::{Page, Shape, Statement, Title, Token, Tokens};
 use crate::formats::frontmatter::{Key, Keys};
 use crate::formats::lines::rest_of_line;
 use crate::formats::markdown::{self, Section};
@@ -206,7 +206,7 @@ impl<'a> Cutter<'a> {
         let tokens = tagger::tag(self.page, &self.pieces);
         self.pieces.clear();
         let cells = tokens.split_inclusive(|token| token.is(Tag::CellEnd));
-        self.columns = cells.map(Tokens::tags).collect();
+        self.columns = cells.map(column_title).collect();
     }
 
     fn finish(&mut self, shape: Shape) {
@@ -221,6 +221,15 @@ impl<'a> Cutter<'a> {
         }
         self.statements.push(statement);
     }
+}
+
+/// "Test result" is a column of results, but "Result file" and "Notes on results" are not.
+fn column_title(cell: &[Token]) -> Tags {
+    let name = cell.first_clause();
+    if name.closes_with(&[Tag::Result]) && !name.has(Tag::Preposition) {
+        return cell.tags();
+    }
+    cell.tags().without(Tag::Result)
 }
 
 /// `**Status:** …` on its own line is a new statement, though Markdown wraps it into the one above.

@@ -9,6 +9,7 @@ use std::ops::{Range, RangeInclusive};
 
 /// The rules look back and forth from a token, so this bounds their work on a huge paragraph.
 const MAX_TOKENS: usize = 400;
+const PADDED_DIGITS: usize = 2;
 const HASH_LENGTHS: RangeInclusive<usize> = 7..=40;
 /// As in "manual *dark mode* test".
 const MAX_WORDS_INSIDE_A_CHECK: usize = 2;
@@ -202,9 +203,22 @@ fn unlisted_token(lower: &str, start: usize) -> Token {
     Token {
         tags: Tags::of(tags),
         span: start..end,
-        number: text.rsplit('-').next().and_then(|last| last.parse().ok()),
+        number: number_in(text),
         ..Token::default()
     }
+}
+
+/// The 2 of `2`, `2.1` and `03-02`.
+fn number_in(text: &str) -> Option<u32> {
+    text.rsplit('-').next()?.split('.').next()?.parse().ok()
+}
+
+/// `03-02`, but neither a range such as `1-3` nor a date.
+fn is_plan_id(text: &str) -> bool {
+    let Some((phase, plan)) = text.split_once('-') else {
+        return false;
+    };
+    phase.len() >= PADDED_DIGITS && plan.len() == PADDED_DIGITS
 }
 
 fn tags_by_form(text: &str) -> &'static [Tag] {
@@ -224,8 +238,7 @@ fn tags_by_form(text: &str) -> &'static [Tag] {
         _ if !text.starts_with(char::is_alphanumeric) => &[Mark],
         _ if HASH_LENGTHS.contains(&text.len()) && is_made_of(|c| c.is_ascii_hexdigit()) => &[Hash],
         _ if is_made_of(|c| c.is_ascii_digit() || c == b'.') => &[Number],
-        // A date has two hyphens.
-        _ if text.matches('-').count() == 1 => &[Id],
+        _ if is_plan_id(text) => &[Id],
         _ if text.contains('-') => &[Number],
         _ => &[],
     }
