@@ -8,6 +8,8 @@ use crate::base::paths::file_name;
 use std::path::Path;
 use std::process::Command;
 
+const SEARCHED_REFLOG_ENTRIES: usize = 200;
+
 /// Where git keeps a version of a file.
 #[derive(Clone, Copy)]
 pub(crate) enum Stored<'a> {
@@ -105,6 +107,21 @@ impl Repo {
         ]);
         git.args([log::FORMAT, &format!("-{count}"), head, "--"]);
         Ok(log::parse_touches(&run::bytes(git)?))
+    }
+
+    /// Whether this checkout's reflog has this commit as one of its own, and not as fetched.
+    pub fn was_committed_here(&self, id: &str) -> Result<bool> {
+        let mut git = self.git(&["log", "--walk-reflogs", "--no-show-signature"]);
+        git.args([
+            "--format=%H %gs",
+            &format!("-{SEARCHED_REFLOG_ENTRIES}"),
+            "HEAD",
+            "--",
+        ]);
+        let own_entry = format!("{id} commit");
+        Ok(run::text(git)?
+            .lines()
+            .any(|line| line.starts_with(&own_entry)))
     }
 
     /// Whether any object's id starts with these hex digits, be it on a branch or not.

@@ -70,6 +70,7 @@ impl Approval {
     pub fn effect_on(&self, wait: &Found) -> Effect {
         let hit = &wait.hit;
         let names_both = self.task.is_some() && hit.task.is_some();
+        let names_neither = self.task.is_none() && hit.task.is_none();
         if hit.slot != SlotKind::Awaited || (names_both && self.task != hit.task) {
             return Effect::None;
         }
@@ -95,9 +96,7 @@ impl Approval {
                 Effect::Settles
             }
             Answer::Passed if comes_later && names_both => Effect::Settles,
-            Answer::Passed
-                if comes_later && self.task.is_none() && self.topic == Topic::NamedCheck =>
-            {
+            Answer::Passed if comes_later && names_neither && self.topic == Topic::NamedCheck => {
                 Effect::Doubts
             }
             Answer::Approved | Answer::Automatic if comes_later || names_both => Effect::Doubts,

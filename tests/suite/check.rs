@@ -311,6 +311,19 @@ fn a_squash_or_a_rebase_excuses_a_missing_hash() {
 }
 
 #[test]
+fn a_clone_excuses_a_missing_hash_if_the_plan_has_other_commits() {
+    let origin = Sandbox::new();
+    origin.commit_file("src/cart.js", "x", "feat(01-01): cart");
+    origin.commit_file(
+        FILE,
+        &citing("src/cart.js", "9f31c2e"),
+        "docs(01-01): summarise",
+    );
+    assert_eq!(kinds(&origin, ""), ["missing-commit warning"]);
+    assert!(kinds(&origin.cloned(""), "").is_empty());
+}
+
+#[test]
 fn nothing_is_called_missing_where_git_cannot_know() {
     let with_sub_repos = with_made_up_work();
     with_sub_repos.write(".planning/config.json", r#"{"sub_repos": ["api"]}"#);

@@ -7,7 +7,7 @@
 use super::{Outcomes, is_plan_summary};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::git::{self, Repo, Touch};
+use crate::git::{self, Commit, Repo, Touch};
 use crate::project::Project;
 use crate::report::check::SlotFinding;
 use crate::summary::{self, Citation, Cited};
@@ -16,6 +16,7 @@ use std::path::Path;
 /// More than a wave of plans at once is an import or a move of old ones.
 const MAX_NEW_SUMMARIES: usize = 12;
 const MAX_LATEST_COMMITS: usize = 10;
+const SEARCHED_COMMITS: usize = 200;
 
 /// Whether the commits that a SUMMARY cites should still have the same hashes.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,11 +79,9 @@ pub(super) fn new_on_disk(project: &Project) -> Result<NewSummaries> {
         if let Some(earlier) = base.as_ref().and_then(|base| repo.file_at(base, path)) {
             new.add_earlier(earlier);
         }
-        let mut changing = latest.iter().filter(|touch| touch.changes(path));
-        let commits = if changing.any(|touch| may_be_rewritten(project, touch)) {
-            Commits::MayBeRewritten
-        } else {
-            Commits::AsCited
+        let commits = match latest.iter().rfind(|touch| touch.changes(path)) {
+            Some(touch) if may_be_rewritten(project, repo, touch)? => Commits::MayBeRewritten,
+            _ => Commits::AsCited,
         };
         // A file that cannot be read is reported by the check itself.
         if let Ok(Some(content)) = files::read_bytes(&project.root.join(path)) {
@@ -107,9 +106,43 @@ fn is_paperwork(project: &Project, touch: &Touch) -> bool {
     !touch.paths.is_empty() && touch.paths.iter().all(is_planning)
 }
 
-/// A squash brings code along with the SUMMARY, and a rebase is committed later than it was written.
-fn may_be_rewritten(project: &Project, touch: &Touch) -> bool {
-    !is_paperwork(project, touch) || touch.commit.authored != touch.commit.committed
+/// Whether the commits before this one, which brought a SUMMARY, may have got new hashes since.
+fn may_be_rewritten(project: &Project, repo: &Repo, touch: &Touch) -> Result<bool> {
+    let commit = &touch.commit;
+    let may_be_a_squash = !is_paperwork(project, touch);
+    let was_rebased = commit.authored != commit.committed;
+    if may_be_a_squash || was_rebased {
+        return Ok(true);
+    }
+    // A checkout keeps its own rewritten commits for weeks, but a clone never had them.
+    if repo.was_committed_here(&commit.id)? {
+        return Ok(false);
+    }
+    has_work_of_its_plan(repo, commit)
+}
+
+/// Whether `docs(03-02): …` follows a commit such as `feat(03-02): …`.
+fn has_work_of_its_plan(repo: &Repo, closing: &Commit) -> Result<bool> {
+    let Some(own) = Subject::of(closing) else {
+        return Ok(false);
+    };
+    let commits = repo.commits_after(None, SEARCHED_COMMITS)?;
+    let mut subjects = commits.iter().filter_map(Subject::of);
+    Ok(subjects.any(|other| other.scope == own.scope && other.change != own.change))
+}
+
+/// The start of `feat(03-02): add the cart`.
+struct Subject<'a> {
+    change: &'a str,
+    scope: &'a str,
+}
+
+impl<'a> Subject<'a> {
+    fn of(commit: &'a Commit) -> Option<Self> {
+        let (start, _) = commit.subject().split_once("):")?;
+        let (change, scope) = start.split_once('(')?;
+        Some(Self { change, scope })
+    }
 }
 
 /// Adds a finding to the outcome of each new SUMMARY for each thing it cites that does not exist.
@@ -151,6 +184,8 @@ fn missing(
     let mut missing = Vec::new();
     for citation in cited {
         let exists = match &citation.cited {
+            // Planning files are often left out of git, and are not the work.
+            Cited::File(path) if project.root.join(path).starts_with(&project.planning) => true,
             // Paths are given from the project's root, the repository's or the SUMMARY's folder.
             Cited::File(path) => {
                 folders_above(repo, &file)
