@@ -25,6 +25,7 @@ mod status;
 mod work_tree;
 
 pub(crate) use brought_in::Stored;
+pub(crate) use brought_in::{Stored, UncommittedPaths};
 pub(crate) use file_history::CommitChanges;
 pub(crate) use log::{Commit, Touch, parent_of};
 pub(crate) use operation::Operation;

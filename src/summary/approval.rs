@@ -8,7 +8,7 @@ use super::kinds::{Strength, Tense};
 use super::lexicon::Tag::{self, *};
 use super::own_ids::OwnIds;
 use super::scan::{Document, Found};
-use super::text::{Shape, Statement, Title, Token, Tokens, tagger};
+use super::text::{Shape, Statement, Title, Token, Tokens, Wanted, tagger};
 
 const MAX_APPROVALS: usize = 500;
 const CHECKS: &[Tag] = &[Checkpoint, PersonsCheck];
@@ -112,7 +112,7 @@ pub(super) fn all_in(document: &Document) -> Vec<Approval> {
         approvals.extend(indexes.filter_map(|index| approval_at(statement, index, document.ids)));
         approvals.truncate(MAX_APPROVALS);
     };
-    document.statements(|_| true, visit);
+    document.statements(&Wanted::Everything, visit);
     approvals
 }
 

@@ -2,7 +2,7 @@
 
 use super::lexicon::Tag;
 use super::scan::Document;
-use super::text::{Statement, Tokens};
+use super::text::{Statement, Tokens, Wanted};
 use super::{CheckSettings, Mark, veto};
 use crate::formats::frontmatter::Key;
 use crate::formats::lines::lines_at;
@@ -52,7 +52,7 @@ pub(crate) fn citations(source: &str, settings: &CheckSettings) -> Vec<Citation>
             }
         }
     };
-    document.statements(|_| true, visit);
+    document.statements(&Wanted::Everything, visit);
     citations
 }
 

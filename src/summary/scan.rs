@@ -5,7 +5,7 @@ use super::kinds::{self, Hit, Kind};
 use super::own_ids::OwnIds;
 use super::prefilter::Prefilter;
 use super::slot::{Candidate, SlotDoubt};
-use super::text::{Page, Statement, reader};
+use super::text::{Page, Statement, Wanted, reader};
 use super::veto::{self, Veto};
 use super::{CheckSettings, Claims, HeldBack, Mark, Slot, SlotKind};
 
@@ -39,21 +39,15 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Visits the statements of each frontmatter line and section whose span is wanted.
-    pub fn statements(
-        &self,
-        is_wanted: impl Fn(Range<usize>) -> bool,
-        mut visit: impl FnMut(&Statement),
-    ) {
+    /// Visits the wanted statements of the frontmatter, then those of each section.
+    pub fn statements(&self, wanted: &Wanted, mut visit: impl FnMut(&Statement)) {
         for key in reader::keys_about_plan(&self.keys) {
-            if is_wanted(reader::span_of(key)) {
+            if wanted.some_of(&reader::span_of(key)) {
                 visit(&reader::in_key(&self.page, key));
             }
         }
         for section in reader::nest(&self.sections) {
-            if is_wanted(section.span()) {
-                section.statements(&self.page, &mut visit);
-            }
+            section.statements(&self.page, wanted, &mut visit);
         }
     }
 }
@@ -81,10 +75,9 @@ pub(super) fn scan(document: &Document, claims: &Claims, prefilter: Prefilter) -
     if let Some(found) = kinds::task_count::in_two_keys(&document.keys) {
         scanner.keep(found);
     }
-    document.statements(
-        |span| prefilter.keeps(&document.page, span),
-        |statement| scanner.try_kinds(statement),
-    );
+    document.statements(&prefilter.wanted_in(&document.page), |statement| {
+        scanner.try_kinds(statement)
+    });
     scanner.settle()
 }
 

@@ -145,7 +145,10 @@ fn the_prefilter_changes_no_result() {
 
 #[test]
 fn the_prefilter_skips_a_section_with_no_trigger() {
-    let keeps = |text: &str| Prefilter::On.keeps(&text::Page::of(text, &[]), 0..text.len());
+    let keeps = |text: &str| {
+        let wanted = Prefilter::On.wanted_in(&text::Page::of(text, &[]));
+        wanted.some_of(&(0..text.len()))
+    };
     assert!(!keeps(
         "## Notes\n\nTask 3 depends on nothing, and is not slow."
     ));

@@ -326,6 +326,7 @@ const NOTHING: &[(&str, &str)] = &[
     ),
     ("Performance", "- Tasks: 2 of 3 shown per page"),
     ("Notes", "- Greeting: [name]"),
+    ("Notes", "A checkpoint paused execution after Task 1."),
     (
         "Results",
         "| Order | Result |\n|---|---|\n| Unpaid | pending |",

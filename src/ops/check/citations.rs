@@ -7,7 +7,7 @@
 use super::{Outcomes, is_plan_summary};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::git::{self, Commit, Repo, Touch};
+use crate::git::{self, Commit, Repo, Touch, UncommittedPaths};
 use crate::project::Project;
 use crate::report::check::SlotFinding;
 use crate::summary::{self, Citation, Cited};
@@ -16,6 +16,7 @@ use std::path::Path;
 /// More than a wave of plans at once is an import or a move of old ones.
 const MAX_NEW_SUMMARIES: usize = 12;
 const MAX_LATEST_COMMITS: usize = 10;
+const SPELLINGS: [&str; 3] = ["SUMMARY", "Summary", "summary"];
 const SEARCHED_COMMITS: usize = 200;
 
 /// Whether the commits that a SUMMARY cites should still have the same hashes.
@@ -53,17 +54,28 @@ impl NewSummaries {
     }
 }
 
+/// Lets git look for uncommitted SUMMARY files while they are being read.
+pub(super) fn start_listing(project: &Project) -> Option<UncommittedPaths> {
+    let planning = project.relative(&project.planning);
+    let patterns = SPELLINGS.map(|name| format!("{planning}/*{name}*"));
+    Some(project.repo.as_ref()?.uncommitted_matching(&patterns))
+}
+
 /// Those that are uncommitted, or that the latest commits changed.
-pub(super) fn new_on_disk(project: &Project) -> Result<NewSummaries> {
+pub(super) fn new_on_disk(
+    project: &Project,
+    uncommitted: Option<UncommittedPaths>,
+) -> Result<NewSummaries> {
     let mut new = NewSummaries::default();
-    let Some(repo) = &project.repo else {
+    let (Some(repo), Some(uncommitted)) = (&project.repo, uncommitted) else {
         return Ok(new);
     };
+    let uncommitted = uncommitted.wait()?;
     let log = repo.latest_touches(MAX_LATEST_COMMITS)?;
     let latest = latest_commits(project, &log);
-    let dirty = repo.status().map_err(Clone::clone)?.iter();
+
     let committed = latest.iter().flat_map(|touch| &touch.paths);
-    let mut paths: Vec<&String> = dirty.map(|file| &file.path).chain(committed).collect();
+    let mut paths: Vec<&String> = uncommitted.iter().chain(committed).collect();
     paths.retain(|path| is_plan_summary(path));
     paths.sort_unstable();
     paths.dedup();

@@ -60,17 +60,31 @@ const KINDS: &[Kind] = &[
     unfilled_bookkeeping::KIND,
 ];
 
-/// Every tag at which some kind is tried.
-pub(super) const TRIGGERS: Tags = {
-    let mut tags = Tags::of(&[]);
+/// Every tag of a [`Trigger::Word`].
+pub(super) const WORD_TRIGGERS: Tags = all_triggers().words;
+/// Every tag of a [`Trigger::Title`].
+pub(super) const TITLE_TRIGGERS: Tags = all_triggers().titles;
+
+struct Triggers {
+    words: Tags,
+    titles: Tags,
+}
+
+const fn all_triggers() -> Triggers {
+    let mut all = Triggers {
+        words: Tags::of(&[]),
+        titles: Tags::of(&[]),
+    };
     let mut index = 0;
     while index < KINDS.len() {
-        let (Trigger::Word(own) | Trigger::Title(own)) = KINDS[index].trigger;
-        tags = tags.with(Tags::of(own));
+        match KINDS[index].trigger {
+            Trigger::Word(tags) => all.words = all.words.with(Tags::of(tags)),
+            Trigger::Title(tags) => all.titles = all.titles.with(Tags::of(tags)),
+        }
         index += 1;
     }
-    tags
-};
+    all
+}
 
 #[derive(Debug)]
 pub(crate) struct Kind {

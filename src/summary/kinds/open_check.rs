@@ -27,10 +27,14 @@ fn find(statement: &Statement, index: usize) -> Option<Hit> {
         return None;
     }
     let hit = Hit::wait(statement, index, wait::strength(statement, index)).said_of(subject);
-    if statement.tokens[index].is(Stopped) {
+    if !statement.tokens[index].is(Stopped) {
+        return Some(hit);
+    }
+    // "The checkpoint is paused" is a state, but "the checkpoint paused the run" a story.
+    if statement.before(index).closes_with(&[Link, Mark]) {
         return Some(hit.may_be_over());
     }
-    Some(hit)
+    None
 }
 
 /// "Verification pending", with no word on who is to do it.

@@ -8,7 +8,7 @@ use crate::summary::approval::{self, Approval};
 use crate::summary::lexicon::Tag::*;
 use crate::summary::scan::Document;
 use crate::summary::slot::SlotDoubt;
-use crate::summary::text::{Statement, Tokens};
+use crate::summary::text::{Statement, Tokens, Wanted};
 use crate::summary::{CheckSettings, PlanOutline, Slot, SlotKind, Summary, veto};
 
 const KIND: Kind = Kind {
@@ -59,6 +59,6 @@ fn tells_outcome(document: &Document, task: u32) -> bool {
         tells |=
             is_about_it && tokens.has_any(&[Passed, Done, Failed, Result, Hash, PutOff, Excused]);
     };
-    document.statements(|_| true, visit);
+    document.statements(&Wanted::Everything, visit);
     tells
 }

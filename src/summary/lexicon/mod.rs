@@ -18,7 +18,7 @@ pub(super) use tag::{Tag, Tags};
 
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
-use std::collections::HashMap;
+
 use std::sync::LazyLock;
 
 const FILES: &[&str] = &[
@@ -30,21 +30,32 @@ const FILES: &[&str] = &[
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::of(FILES));
 
-/// A tree of phrases: each word leads from one node to the next.
+/// Trees of phrases, in which each word leads from one node to the next. There is a root for each
+/// byte that a phrase can start with, which keeps every node's list of words short.
 pub(super) struct Lexicon {
     nodes: Vec<Node>,
-    next: HashMap<(NodeId, &'static str), NodeId>,
 }
 
 type NodeId = usize;
-const ROOT: NodeId = 0;
+const ROOTS: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Node {
     first_word: &'static str,
     /// The tags of the phrase that ends here, if one does.
     tags: Tags,
-    has_next: bool,
+    next: Vec<(&'static str, NodeId)>,
+}
+
+impl Node {
+    fn after(&self, word: &str) -> Option<NodeId> {
+        let (_, node) = self.next.iter().find(|(known, _)| *known == word)?;
+        Some(*node)
+    }
+}
+
+fn root_for(word: &str) -> NodeId {
+    word.bytes().next().map_or(0, usize::from)
 }
 
 /// A phrase that was found in a text.
@@ -56,8 +67,7 @@ pub(super) struct Phrase {
 impl Lexicon {
     fn of(files: &[&'static str]) -> Self {
         let mut lexicon = Self {
-            nodes: vec![Node::default()],
-            next: HashMap::new(),
+            nodes: vec![Node::default(); ROOTS],
         };
         let mut tags = Tags::default();
         for line in files.iter().flat_map(|file| file.lines()) {
@@ -74,7 +84,7 @@ impl Lexicon {
 
     fn add(&mut self, phrase: &'static str, tags: Tags) {
         // Where each way of reading the phrase so far has got to.
-        let mut ends = vec![ROOT];
+        let mut ends = vec![None];
         for part in phrase.split_whitespace() {
             let is_optional = part.starts_with('(');
             let mut further = if is_optional { ends.clone() } else { vec![] };
@@ -83,43 +93,45 @@ impl Lexicon {
             }
             ends = further;
         }
-        for end in ends {
+        for end in ends.into_iter().flatten() {
             self.nodes[end].tags = self.nodes[end].tags.with(tags);
         }
     }
 
-    /// Follows the words of `text` from a node, and makes the nodes that are missing.
-    fn extend(&mut self, mut node: NodeId, text: &'static str) -> NodeId {
+    /// Follows the words of `text` from a node or from the start, and makes the missing nodes.
+    fn extend(&mut self, mut end: Option<NodeId>, text: &'static str) -> Option<NodeId> {
         for span in words::from(text, 0) {
             let word = &text[span];
-            let first_word = match node {
-                ROOT => word,
-                _ => self.nodes[node].first_word,
-            };
-            self.nodes[node].has_next = true;
-            node = *self.next.entry((node, word)).or_insert_with(|| {
+            let from = end.unwrap_or(root_for(word));
+            let first_word = end.map_or(word, |node| self.nodes[node].first_word);
+            end = self.nodes[from].after(word);
+            if end.is_none() {
+                let new = self.nodes.len();
                 self.nodes.push(Node {
                     first_word,
                     ..Node::default()
                 });
-                self.nodes.len() - 1
-            });
+                self.nodes[from].next.push((word, new));
+                end = Some(new);
+            }
         }
-        node
+        end
     }
 
     /// The phrases that start at this offset of a lower-case text, shortest first.
     pub fn phrases(&self, lower: &str, start: usize) -> impl Iterator<Item = Phrase> {
         let mut words = words::from(lower, start);
-        let mut node = ROOT;
+        let mut node = &self.nodes[root_for(&lower[start..])];
         std::iter::from_fn(move || {
-            while self.nodes[node].has_next {
+            while !node.next.is_empty() {
                 let span = words.next()?;
                 let end = span.end;
-                node = *self.next.get(&(node, &lower[span]))?;
-                let tags = self.nodes[node].tags;
-                if !tags.is_empty() {
-                    return Some(Phrase { tags, end });
+                node = &self.nodes[node.after(&lower[span])?];
+                if !node.tags.is_empty() {
+                    return Some(Phrase {
+                        tags: node.tags,
+                        end,
+                    });
                 }
             }
             None
@@ -174,10 +186,9 @@ mod tests {
     }
 
     #[test]
-    fn every_file_is_in_lower_case_and_has_no_empty_phrase() {
+    fn every_file_is_in_lower_case() {
         for line in FILES.iter().flat_map(|file| file.lines()) {
             assert!(line.starts_with('#') || line == words::fold(line), "{line}");
         }
-        assert!(LEXICON.nodes[ROOT].tags.is_empty());
     }
 }

@@ -1,5 +1,6 @@
 //! Where words start and end. The lexicon's phrases and a SUMMARY's text are cut the same way.
 
+use encoding_rs::Encoding;
 use std::ops::{Range, RangeInclusive};
 
 /// Chinese is written without spaces, so each of these counts as a word.
@@ -11,8 +12,11 @@ const JOINERS: [char; 5] = ['-', '\'', '’', '/', ':'];
 pub(in crate::summary) fn fold(text: &str) -> String {
     let mut lower = text.to_ascii_lowercase();
     let mut offset = 0;
-    while let Some(skipped) = text[offset..].bytes().position(|byte| !byte.is_ascii()) {
-        let start = offset + skipped;
+    loop {
+        let start = offset + Encoding::ascii_valid_up_to(&text.as_bytes()[offset..]);
+        if start == text.len() {
+            return lower;
+        }
         offset = text.ceil_char_boundary(start + 1);
         let letter = &text[start..offset];
         if letter.starts_with(char::is_uppercase) {
@@ -22,21 +26,30 @@ pub(in crate::summary) fn fold(text: &str) -> String {
             }
         }
     }
-    lower
 }
 
 pub(in crate::summary) fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() && !IDEOGRAPHS.contains(&c)
+    c.is_ascii_alphanumeric() || (!c.is_ascii() && !IDEOGRAPHS.contains(&c) && c.is_alphanumeric())
+}
+
+pub(in crate::summary) fn is_inside_word(text: &str, offset: usize) -> bool {
+    text[..offset].ends_with(is_letter) && text[offset..].starts_with(is_letter)
 }
 
 /// The end of the word at `start`: a run of letters and digits, or else one character.
 pub(in crate::summary) fn end_of_word(text: &str, start: usize) -> usize {
-    let rest = &text[start..];
-    match rest.find(|c| !is_letter(c)) {
-        Some(0) => text.ceil_char_boundary(start + 1),
-        Some(length) => start + length,
-        None => text.len(),
+    // Most words are ASCII, which needs no decoding.
+    let ascii = start
+        + text[start..]
+            .bytes()
+            .take_while(u8::is_ascii_alphanumeric)
+            .count();
+    let rest = &text[ascii..];
+    let end = ascii + rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
+    if end == start {
+        return text.ceil_char_boundary(start + 1);
     }
+    end
 }
 
 /// Whether the character at this offset only stands between words, and is none itself.
@@ -54,8 +67,11 @@ pub(in crate::summary) fn is_gap(text: &str, offset: usize) -> bool {
 
 /// The words from `start` on. There are none if that is the middle of a word.
 pub(super) fn from(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
-    let is_inside_word = text[..start].ends_with(is_letter) && text[start..].starts_with(is_letter);
-    let mut offset = if is_inside_word { text.len() } else { start };
+    let mut offset = if is_inside_word(text, start) {
+        text.len()
+    } else {
+        start
+    };
     std::iter::from_fn(move || {
         while is_gap(text, offset) {
             offset = text.ceil_char_boundary(offset + 1);

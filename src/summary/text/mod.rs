@@ -1,9 +1,10 @@
 //! Turns a SUMMARY's text into statements made of tagged tokens, which is all that a rule sees.
 //!
-//! - `reader` cuts Markdown and frontmatter into statements.
+//! - `reader` makes statements of frontmatter lines, and of the `blocks` that Markdown is cut into.
 //! - `tagger` cuts a statement into tokens, and looks each up in the lexicon.
 //! - `statement` and `token` answer the rules' questions about them.
 
+mod blocks;
 pub(super) mod reader;
 mod statement;
 pub(super) mod tagger;
@@ -40,8 +41,40 @@ impl<'a> Page<'a> {
     }
 
     pub fn has_own_phrase_in(&self, span: &Range<usize>) -> bool {
-        let starts = &self.own_phrases;
-        let next = starts.partition_point(|start| *start < span.start);
-        starts.get(next).is_some_and(|start| *start < span.end)
+        any_in(&self.own_phrases, span)
     }
+}
+
+/// Which statements of a page are to be read.
+pub(super) enum Wanted {
+    Everything,
+    /// The statements, and the whole sections, that hold one of these sorted offsets.
+    Around {
+        statements: Vec<usize>,
+        sections: Vec<usize>,
+    },
+}
+
+impl Wanted {
+    pub fn some_of(&self, span: &Range<usize>) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Around {
+                statements,
+                sections,
+            } => any_in(statements, span) || any_in(sections, span),
+        }
+    }
+
+    pub fn all_of(&self, section: &Range<usize>) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Around { sections, .. } => any_in(sections, section),
+        }
+    }
+}
+
+fn any_in(sorted: &[usize], span: &Range<usize>) -> bool {
+    let next = sorted.partition_point(|offset| *offset < span.start);
+    sorted.get(next).is_some_and(|offset| *offset < span.end)
 }

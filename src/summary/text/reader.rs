@@ -1,17 +1,15 @@
-//! Cuts frontmatter and Markdown into statements. Code blocks and comments are left out.
+//! Reads the statements of the frontmatter and of each section, with the titles above them.
 
-use super::tagger::{self, Piece};
-use super::{Page, Shape, Statement, Title, Token, Tokens};
+use super::blocks::{self, Block};
+use super::{Page, Shape, Statement, Title, Token, Tokens, Wanted, tagger};
 use crate::formats::frontmatter::{Key, Keys};
-use crate::formats::lines::rest_of_line;
-use crate::formats::markdown::{self, Section};
+use crate::formats::markdown::Section;
 use crate::summary::lexicon::{Tag, Tags};
-use pulldown_cmark::{Event, Tag as Block, TagEnd as End};
 use std::ops::Range;
 
 /// A huge section is parsed a part at a time, so that memory stays small.
 const PART_BYTES: usize = 64 << 10;
-const MAX_LABEL_BYTES: usize = 32;
+
 const CHAPTER_LEVEL: usize = 2;
 /// Keys under these are about the plan. Other nested keys describe the product, or a single test.
 const PLAN_KEYS: &[&str] = &["metrics", "actuals", "commits", "tasks", "performance"];
@@ -61,23 +59,43 @@ pub(in crate::summary) fn nest<'a>(sections: &'a [Section]) -> impl Iterator<Ite
 }
 
 impl Nested<'_> {
-    /// With its heading.
-    pub fn span(&self) -> Range<usize> {
-        self.section.start..self.section.body.end
-    }
-
-    pub fn statements(&self, page: &Page, mut visit: impl FnMut(&Statement)) {
+    pub fn statements(&self, page: &Page, wanted: &Wanted, mut visit: impl FnMut(&Statement)) {
+        let mut rest = self.section.start..self.section.body.end;
+        if !wanted.some_of(&rest) {
+            return;
+        }
+        let wants_all = wanted.all_of(&rest);
         let title = self.title(page);
-        let mut rest = self.span();
+        let mut columns = Vec::new();
         while !rest.is_empty() {
             let part = first_part(page.source, &rest);
             rest.start = part.end;
-            let is_first_part = part.start == self.section.start;
-            let mut statements = Cutter::cut(page, part, title);
-            if is_first_part && !title.is_top {
-                link_heading_and_answer(&mut statements);
+            let opens_with_heading = part.start == self.section.start && !title.is_top;
+            let blocks = blocks::cut(page.source, part);
+            for (index, block) in blocks.iter().enumerate() {
+                if block.shape == Shape::TableHead {
+                    columns = column_titles(page, block);
+                    continue;
+                }
+                if !wants_all && !wanted.some_of(&block.span()) {
+                    continue;
+                }
+                let tokens = tagger::tag(page, &block.pieces);
+                let mut statement = Statement::of(block.shape, tokens, title);
+                statement.opens_section = opens_with_heading && index == 1;
+                if opens_with_heading
+                    && index == 0
+                    && let Some(below) = blocks.get(1)
+                {
+                    statement.answer = first_word(page, below);
+                }
+                if block.shape == Shape::Row {
+                    statement.columns.clone_from(&columns);
+                }
+                if !statement.tokens.is_empty() {
+                    visit(&statement);
+                }
             }
-            statements.iter().for_each(&mut visit);
         }
     }
 
@@ -113,114 +131,20 @@ fn first_part(source: &str, rest: &Range<usize>) -> Range<usize> {
     rest.start..rest.start + line_end.map_or(most.len(), |newline| newline + 1)
 }
 
-fn link_heading_and_answer(statements: &mut [Statement]) {
-    let [heading, answer, ..] = statements else {
-        return;
-    };
-    answer.opens_section = true;
-    if let Some(word) = answer.tokens.skipping(&[Tag::Mark]).first() {
-        heading.answer = word.tags;
+/// The tags of a paragraph's or list entry's first word. A table has none.
+fn first_word(page: &Page, block: &Block) -> Tags {
+    if block.shape != Shape::Text {
+        return Tags::default();
     }
+    let tokens = tagger::tag(page, &block.pieces);
+    let first = tokens.skipping(&[Tag::Mark]).first();
+    first.map(|word| word.tags).unwrap_or_default()
 }
 
-/// Gathers the parser's events into statements.
-struct Cutter<'a> {
-    page: &'a Page<'a>,
-    title: Title,
-    statements: Vec<Statement>,
-    /// The text of the statement that is under way.
-    pieces: Vec<Piece>,
-    columns: Vec<Tags>,
-    /// How many links or struck-through stretches are open.
-    quoting: usize,
-    in_code_or_comment: bool,
-}
-
-impl<'a> Cutter<'a> {
-    fn cut(page: &'a Page, part: Range<usize>, title: Title) -> Vec<Statement> {
-        let mut cutter = Self {
-            page,
-            title,
-            statements: Vec::new(),
-            pieces: Vec::new(),
-            columns: Vec::new(),
-            quoting: 0,
-            in_code_or_comment: false,
-        };
-        for (event, span) in markdown::events(page.source, part) {
-            cutter.take(event, span);
-        }
-        cutter.statements
-    }
-
-    fn take(&mut self, event: Event, span: Range<usize>) {
-        let source = self.page.source;
-        match event {
-            Event::Start(Block::CodeBlock(_)) => {
-                self.finish(Shape::Text);
-                self.in_code_or_comment = true;
-            }
-            Event::Start(Block::HtmlBlock) => {
-                self.finish(Shape::Text);
-                self.in_code_or_comment = source[span].trim_start().starts_with("<!--");
-            }
-            Event::End(End::CodeBlock | End::HtmlBlock) => self.in_code_or_comment = false,
-            Event::Html(_) => self.take_html_line(span),
-            _ if self.in_code_or_comment => {}
-
-            Event::Start(Block::Link { .. } | Block::Image { .. } | Block::Strikethrough) => {
-                self.quoting += 1
-            }
-            Event::End(End::Link | End::Image | End::Strikethrough) => self.quoting -= 1,
-            Event::InlineHtml(html) if html.starts_with("<!") => {}
-            Event::Text(_) | Event::InlineHtml(_) if self.quoting == 0 => {
-                self.pieces.push(Piece::Prose(span))
-            }
-            Event::Text(_) | Event::Code(_) => self.pieces.push(Piece::Quoted(span)),
-
-            Event::End(End::TableCell) => self.pieces.push(Piece::CellEnd(span.end)),
-            Event::End(End::TableHead) => self.finish_table_head(),
-            Event::End(End::TableRow) => self.finish(Shape::Row),
-            Event::End(End::Heading(_)) => self.finish(Shape::Heading),
-            Event::SoftBreak if starts_with_label(&source[span.end..]) => self.finish(Shape::Text),
-            Event::HardBreak
-            | Event::Start(Block::Item | Block::Paragraph | Block::List(_) | Block::Table(_))
-            | Event::End(End::Item | End::Paragraph) => self.finish(Shape::Text),
-            _ => {}
-        }
-    }
-
-    fn take_html_line(&mut self, mut span: Range<usize>) {
-        // A comment's last line may go on with prose.
-        if self.in_code_or_comment {
-            let Some((_, prose)) = self.page.source[span.clone()].split_once("-->") else {
-                return;
-            };
-            span.start = span.end - prose.len();
-        }
-        self.pieces.push(Piece::Prose(span));
-        self.finish(Shape::Text);
-    }
-
-    fn finish_table_head(&mut self) {
-        let tokens = tagger::tag(self.page, &self.pieces);
-        self.pieces.clear();
-        let cells = tokens.split_inclusive(|token| token.is(Tag::CellEnd));
-        self.columns = cells.map(column_title).collect();
-    }
-
-    fn finish(&mut self, shape: Shape) {
-        let tokens = tagger::tag(self.page, &self.pieces);
-        self.pieces.clear();
-        if tokens.is_empty() {
-            return;
-        }
-        let mut statement = Statement::of(shape, tokens, self.title);
-        if shape == Shape::Row {
-            statement.columns = self.columns.clone();
-        }
-        self.statements.push(statement);
-    }
+fn column_titles(page: &Page, head: &Block) -> Vec<Tags> {
+    let tokens = tagger::tag(page, &head.pieces);
+    let cells = tokens.split_inclusive(|token| token.is(Tag::CellEnd));
+    cells.map(column_title).collect()
 }
 
 /// "Test result" is a column of results, but "Result file" and "Notes on results" are not.
@@ -230,11 +154,4 @@ fn column_title(cell: &[Token]) -> Tags {
         return cell.tags();
     }
     cell.tags().without(Tag::Result)
-}
-
-/// `**Status:** …` on its own line is a new statement, though Markdown wraps it into the one above.
-fn starts_with_label(below: &str) -> bool {
-    let line = rest_of_line(below.trim_start_matches([' ', '>', '\n']), 0);
-    let has_colon = line.bytes().take(MAX_LABEL_BYTES).any(|byte| byte == b':');
-    has_colon && line.starts_with(|c: char| c == '*' || c.is_uppercase())
 }

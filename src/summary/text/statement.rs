@@ -16,6 +16,8 @@ const TASK_COLUMNS: usize = 2;
 pub(in crate::summary) enum Shape {
     Heading,
     Text,
+    /// Gives the rows their columns, and is no statement itself.
+    TableHead,
     Row,
     Key,
 }

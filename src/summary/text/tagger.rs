@@ -10,6 +10,7 @@ use std::ops::{Range, RangeInclusive};
 /// The rules look back and forth from a token, so this bounds their work on a huge paragraph.
 const MAX_TOKENS: usize = 400;
 const PADDED_DIGITS: usize = 2;
+const USUAL_TOKENS: usize = 16;
 const HASH_LENGTHS: RangeInclusive<usize> = 7..=40;
 /// As in "manual *dark mode* test".
 const MAX_WORDS_INSIDE_A_CHECK: usize = 2;
@@ -50,7 +51,7 @@ pub(super) fn tag(page: &Page, pieces: &[Piece]) -> Vec<Token> {
         offset: 0,
         in_quotes: false,
         in_cut_code: false,
-        tokens: Vec::new(),
+        tokens: Vec::with_capacity(USUAL_TOKENS),
     };
     for piece in pieces {
         tagger.read(piece);
@@ -86,6 +87,10 @@ impl Tagger<'_> {
         self.offset = self.offset.max(span.start);
         while self.offset < span.end && self.tokens.len() < MAX_TOKENS {
             let rest = &lower[self.offset..];
+            if rest.starts_with(' ') {
+                self.offset += 1;
+                continue;
+            }
             let is_quote = rest.starts_with(['"', '“', '”']);
             let is_backtick = rest.starts_with('`');
             if let Piece::Prose(_) = piece {
@@ -194,10 +199,10 @@ fn unlisted_token(lower: &str, start: usize) -> Token {
         end += 1;
     }
     let text = &lower[start..end];
-    let is_inside_word =
-        lower[..start].ends_with(words::is_letter) && lower[end..].starts_with(words::is_letter);
+    let is_in_a_name =
+        || lower[..start].ends_with(words::is_letter) && lower[end..].starts_with(words::is_letter);
     let tags = match text {
-        "." if is_inside_word => &[],
+        "." if is_in_a_name() => &[],
         _ => tags_by_form(text),
     };
     Token {
@@ -210,6 +215,9 @@ fn unlisted_token(lower: &str, start: usize) -> Token {
 
 /// The 2 of `2`, `2.1` and `03-02`.
 fn number_in(text: &str) -> Option<u32> {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     text.rsplit('-').next()?.split('.').next()?.parse().ok()
 }
 
@@ -237,6 +245,7 @@ fn tags_by_form(text: &str) -> &'static [Tag] {
         "0" => &[Number, Negation],
         _ if !text.starts_with(char::is_alphanumeric) => &[Mark],
         _ if HASH_LENGTHS.contains(&text.len()) && is_made_of(|c| c.is_ascii_hexdigit()) => &[Hash],
+        _ if !text.starts_with(|c: char| c.is_ascii_digit()) => &[],
         _ if is_made_of(|c| c.is_ascii_digit() || c == b'.') => &[Number],
         _ if is_plan_id(text) => &[Id],
         _ if text.contains('-') => &[Number],
