@@ -1,15 +1,12 @@
 //! What recent commits bring in, and whether the things that they mention exist.
 
-use super::log::{self, Touch};
 use super::run::{self, nul_fields};
-use super::{Repo, StagedFile, path, raw_diff};
+use super::{Repo, StagedFile, raw_diff};
 use crate::base::error::Result;
 use crate::base::paths::file_name;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Command;
 
-/// What `git status` puts before a path: two letters and a space.
-const STATUS_COLUMNS: usize = 3;
 const SEARCHED_REFLOG_ENTRIES: usize = 200;
 
 /// Where git keeps a version of a file.
@@ -20,41 +17,7 @@ pub(crate) enum Stored<'a> {
     Commit(&'a str),
 }
 
-/// A `git status` that is under way.
-pub(crate) struct UncommittedPaths {
-    git: Result<Child>,
-    prefix: String,
-}
-
-impl UncommittedPaths {
-    /// Relative to the project.
-    pub fn wait(self) -> Result<Vec<String>> {
-        let output = run::finish(self.git?)?;
-        let stored = nul_fields(&output).filter_map(|entry| entry.get(STATUS_COLUMNS..));
-        let names = stored.filter_map(|path| path.strip_prefix(self.prefix.as_bytes()));
-        Ok(names.map(path::encode).collect())
-    }
-}
-
 impl Repo {
-    /// Starts to list the uncommitted files that match a pattern, in which `*` also matches `/`.
-    /// In a large repository that is much quicker than the whole status.
-    pub fn uncommitted_matching(&self, patterns: &[String]) -> UncommittedPaths {
-        let mut git = self.git(&[
-            "status",
-            "--porcelain=v1",
-            "-z",
-            "-uall",
-            "--no-renames",
-            "--",
-        ]);
-        git.args(patterns);
-        UncommittedPaths {
-            git: run::start(git),
-            prefix: self.prefix.clone(),
-        }
-    }
-
     /// As [`Self::staged`], for what `to` has added since it parted from `from`.
     pub fn changed_between(
         &self,
@@ -125,24 +88,6 @@ impl Repo {
         }
         let id = run::text(ask(&["rev-parse", "--verify"]))?;
         Ok(Some(self.blob(&id, path)?))
-    }
-
-    /// HEAD and its first parents, newest first. A commit with no parent is given no paths.
-    pub fn latest_touches(&self, count: usize) -> Result<Vec<Touch>> {
-        let Some(head) = &self.head().commit else {
-            return Ok(Vec::new());
-        };
-        let mut git = self.git(&["-c", "log.showRoot=false", "log", "--no-show-signature"]);
-        git.args([
-            "--first-parent",
-            "-m",
-            "--name-only",
-            "--no-renames",
-            "--relative",
-            "-z",
-        ]);
-        git.args([log::FORMAT, &format!("-{count}"), head, "--"]);
-        Ok(log::parse_touches(&run::bytes(git)?))
     }
 
     /// Whether this checkout's reflog has this commit as one of its own, and not as fetched.

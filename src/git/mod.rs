@@ -11,6 +11,7 @@ mod brought_in;
 mod file_history;
 mod find;
 mod history;
+mod latest;
 mod log;
 mod operation;
 mod raw_diff;
@@ -25,8 +26,8 @@ mod status;
 mod work_tree;
 
 pub(crate) use brought_in::Stored;
-pub(crate) use brought_in::{Stored, UncommittedPaths};
 pub(crate) use file_history::CommitChanges;
+pub(crate) use latest::AskedChanges;
 pub(crate) use log::{Commit, Touch, parent_of};
 pub(crate) use operation::Operation;
 pub(crate) use raw_diff::Difference;

@@ -7,9 +7,12 @@ use super::SlotKind;
 use super::kinds::{Strength, Tense};
 use super::lexicon::Tag::{self, *};
 use super::own_ids::OwnIds;
+use super::prefilter::Prefilter;
 use super::scan::{Document, Found};
-use super::text::{Shape, Statement, Title, Token, Tokens, Wanted, tagger};
+use super::text::{Shape, Statement, Title, Token, Tokens, tagger};
 
+/// An approval is only ever found at a token with one of these.
+pub(super) const ANSWERS: &[Tag] = &[Approved, Passed, Done, Automatic];
 const MAX_APPROVALS: usize = 500;
 const CHECKS: &[Tag] = &[Checkpoint, PersonsCheck];
 
@@ -105,14 +108,14 @@ impl Approval {
     }
 }
 
-pub(super) fn all_in(document: &Document) -> Vec<Approval> {
+pub(super) fn all_in(document: &Document, prefilter: Prefilter) -> Vec<Approval> {
     let mut approvals = Vec::new();
     let visit = |statement: &Statement| {
         let indexes = 0..statement.tokens.len();
         approvals.extend(indexes.filter_map(|index| approval_at(statement, index, document.ids)));
         approvals.truncate(MAX_APPROVALS);
     };
-    document.statements(&Wanted::Everything, visit);
+    document.statements(&prefilter.around_answers(&document.page), visit);
     approvals
 }
 
@@ -132,7 +135,7 @@ fn approval_at(statement: &Statement, index: usize, ids: OwnIds) -> Option<Appro
 /// The answer that this token gives, if it is one and has really been given.
 fn answer_at(statement: &Statement, index: usize) -> Option<Answer> {
     let word = &statement.tokens[index];
-    if !word.is_any(&[Approved, Passed, Done, Automatic]) || !has_happened(statement, index) {
+    if !word.is_any(ANSWERS) || !has_happened(statement, index) {
         return None;
     }
     // "Approved orders are green"

@@ -4,68 +4,90 @@
 //! It cannot change a result. A kind is only ever tried where one of its trigger tags is, and text
 //! is skipped only if the lexicon finds none of those tags in it. No rule sees what was skipped.
 
-use super::kinds::{TITLE_TRIGGERS, WORD_TRIGGERS};
-use super::lexicon::{LEXICON, Tags, words};
+use super::approval::ANSWERS;
+use super::kinds::TRIGGERS;
+use super::lexicon::{Tags, search::Search};
 use super::text::{Page, Wanted};
-use crate::formats::lines::rest_of_line;
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use crate::formats::lines::{next_line_start, rest_of_line};
 use std::sync::LazyLock;
 
-/// Finds the first word of every phrase that has a trigger tag.
-static FIRST_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::builder()
-        .kind(Some(AhoCorasickKind::DFA))
-        .build(LEXICON.first_words(WORD_TRIGGERS.with(TITLE_TRIGGERS)))
-        .expect("the lexicon is far below the searcher's limits")
+static TRIGGER_SEARCH: LazyLock<Search> = LazyLock::new(|| {
+    Search::of(
+        TRIGGERS
+            .words
+            .with(TRIGGERS.headings)
+            .with(TRIGGERS.columns),
+    )
 });
+static ANSWER_SEARCH: LazyLock<Search> = LazyLock::new(|| Search::of(Tags::of(ANSWERS)));
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Prefilter {
     On,
     /// For the test that both give the same result.
-    #[cfg(test)]
     Off,
 }
 
 impl Prefilter {
-    pub fn wanted_in(self, page: &Page) -> Wanted {
-        match self {
-            Self::On => around_triggers(page),
-            #[cfg(test)]
-            Self::Off => Wanted::Everything,
+    /// Where a kind could fire.
+    pub fn around_triggers(self, page: &Page) -> Wanted {
+        if self == Self::Off {
+            return Wanted::Everything;
+        }
+        let lower = page.lower.as_str();
+        let mut statements = page.own_phrases.clone();
+        let mut sections = Vec::new();
+        let mut line = Line::default();
+        for found in TRIGGER_SEARCH.find_in(lower) {
+            if found.start >= line.end {
+                line = Line::around(lower, found.start);
+            }
+            if found.tags.overlaps(TRIGGERS.words) {
+                statements.push(found.start);
+            }
+            if (line.may_be_heading && found.tags.overlaps(TRIGGERS.headings))
+                || (line.may_be_table_head && found.tags.overlaps(TRIGGERS.columns))
+            {
+                sections.push(found.start);
+            }
+        }
+        statements.sort_unstable();
+        Wanted::Around {
+            statements,
+            sections,
+        }
+    }
+
+    /// Where an approval could be.
+    pub fn around_answers(self, page: &Page) -> Wanted {
+        if self == Self::Off {
+            return Wanted::Everything;
+        }
+        let answers = ANSWER_SEARCH.find_in(&page.lower);
+        Wanted::Around {
+            statements: answers.iter().map(|found| found.start).collect(),
+            sections: Vec::new(),
         }
     }
 }
 
-fn around_triggers(page: &Page) -> Wanted {
-    let lower = page.lower.as_str();
-    let mut statements = page.own_phrases.clone();
-    let mut sections = Vec::new();
-    // Each line is looked at once, however many titles' words it has.
-    let mut end_of_seen_line = 0;
-    for word in FIRST_WORDS.find_overlapping_iter(lower) {
-        let start = word.start();
-        if words::is_inside_word(lower, start) || words::is_inside_word(lower, word.end()) {
-            continue;
+#[derive(Default)]
+struct Line {
+    end: usize,
+    may_be_heading: bool,
+    may_be_table_head: bool,
+}
+
+impl Line {
+    fn around(text: &str, offset: usize) -> Self {
+        let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        let end = next_line_start(text, offset);
+        let is_in_a_delimiter_row = |c: char| c.is_whitespace() || "|-:>".contains(c);
+        let below = rest_of_line(text, end);
+        Self {
+            end,
+            may_be_heading: text[start..offset].contains('#'),
+            may_be_table_head: below.contains('-') && below.chars().all(is_in_a_delimiter_row),
         }
-        let phrases = LEXICON.phrases(lower, start);
-        let tags = phrases.fold(Tags::default(), |tags, phrase| tags.with(phrase.tags));
-        if tags.overlaps(WORD_TRIGGERS) {
-            statements.push(start);
-        }
-        if tags.overlaps(TITLE_TRIGGERS) && start >= end_of_seen_line {
-            let line_start = lower[..start].rfind('\n').map_or(0, |newline| newline + 1);
-            let line = rest_of_line(lower, line_start);
-            end_of_seen_line = line_start + line.len();
-            // Only a heading or a table's head can be a title.
-            if line.contains(['#', '|']) {
-                sections.push(start);
-            }
-        }
-    }
-    statements.sort_unstable();
-    Wanted::Around {
-        statements,
-        sections,
     }
 }

@@ -75,10 +75,10 @@ pub(super) fn scan(document: &Document, claims: &Claims, prefilter: Prefilter) -
     if let Some(found) = kinds::task_count::in_two_keys(&document.keys) {
         scanner.keep(found);
     }
-    document.statements(&prefilter.wanted_in(&document.page), |statement| {
+    document.statements(&prefilter.around_triggers(&document.page), |statement| {
         scanner.try_kinds(statement)
     });
-    scanner.settle()
+    scanner.settle(prefilter)
 }
 
 struct Scanner<'a> {
@@ -148,13 +148,13 @@ impl Scanner<'_> {
         Mark::of(self.document.page.source, found.span.clone())
     }
 
-    fn settle(mut self) -> Scanned {
+    fn settle(mut self, prefilter: Prefilter) -> Scanned {
         let mut all = std::mem::take(&mut self.found);
         all.sort_by_key(|found| found.span.start);
-        // Approvals can be anywhere, so finding them means reading the whole file.
+
         let has_waits = all.iter().any(|found| found.hit.slot == SlotKind::Awaited);
         let approvals = if has_waits {
-            approval::all_in(self.document)
+            approval::all_in(self.document, prefilter)
         } else {
             Vec::new()
         };

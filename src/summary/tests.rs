@@ -146,7 +146,7 @@ fn the_prefilter_changes_no_result() {
 #[test]
 fn the_prefilter_skips_a_section_with_no_trigger() {
     let keeps = |text: &str| {
-        let wanted = Prefilter::On.wanted_in(&text::Page::of(text, &[]));
+        let wanted = Prefilter::On.around_triggers(&text::Page::of(text, &[]));
         wanted.some_of(&(0..text.len()))
     };
     assert!(!keeps(

@@ -7,7 +7,7 @@
 use super::{Outcomes, is_plan_summary};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::git::{self, Commit, Repo, Touch, UncommittedPaths};
+use crate::git::{self, AskedChanges, Commit, Repo, Touch};
 use crate::project::Project;
 use crate::report::check::SlotFinding;
 use crate::summary::{self, Citation, Cited};
@@ -54,32 +54,33 @@ impl NewSummaries {
     }
 }
 
-/// Lets git look for uncommitted SUMMARY files while they are being read.
-pub(super) fn start_listing(project: &Project) -> Option<UncommittedPaths> {
+/// Lets git look for new SUMMARY files while they are being read.
+pub(super) fn start_listing(project: &Project) -> Option<AskedChanges> {
     let planning = project.relative(&project.planning);
     let patterns = SPELLINGS.map(|name| format!("{planning}/*{name}*"));
-    Some(project.repo.as_ref()?.uncommitted_matching(&patterns))
+    Some(
+        project
+            .repo
+            .as_ref()?
+            .ask_latest_changes(&patterns, MAX_LATEST_COMMITS),
+    )
 }
 
 /// Those that are uncommitted, or that the latest commits changed.
-pub(super) fn new_on_disk(
-    project: &Project,
-    uncommitted: Option<UncommittedPaths>,
-) -> Result<NewSummaries> {
+pub(super) fn new_on_disk(project: &Project, asked: Option<AskedChanges>) -> Result<NewSummaries> {
     let mut new = NewSummaries::default();
-    let (Some(repo), Some(uncommitted)) = (&project.repo, uncommitted) else {
+    let (Some(repo), Some(asked)) = (&project.repo, asked) else {
         return Ok(new);
     };
-    let uncommitted = uncommitted.wait()?;
-    let log = repo.latest_touches(MAX_LATEST_COMMITS)?;
-    let latest = latest_commits(project, &log);
+    let changes = asked.wait()?;
+    let latest = latest_commits(project, &changes.commits);
 
     let committed = latest.iter().flat_map(|touch| &touch.paths);
-    let mut paths: Vec<&String> = uncommitted.iter().chain(committed).collect();
+    let mut paths: Vec<&String> = changes.uncommitted.iter().chain(committed).collect();
     paths.retain(|path| is_plan_summary(path));
     paths.sort_unstable();
     paths.dedup();
-    if paths.len() > MAX_NEW_SUMMARIES {
+    if paths.is_empty() || paths.len() > MAX_NEW_SUMMARIES {
         return Ok(new);
     }
 

@@ -45,7 +45,7 @@ pub(super) fn check_files(project: &Project, mut found: Vec<PathBuf>) -> Outcome
     if found.is_empty() {
         return Outcomes::default();
     }
-    let uncommitted = citations::start_listing(project);
+    let asked = citations::start_listing(project);
 
     let (root, settings) = (&project.root, &project.settings().check);
     let plans = PlanFiles::default();
@@ -58,7 +58,7 @@ pub(super) fn check_files(project: &Project, mut found: Vec<PathBuf>) -> Outcome
         files: parallel::map(&found, FILES_PER_THREAD, check_one),
         warnings: Vec::new(),
     };
-    match citations::new_on_disk(project, uncommitted) {
+    match citations::new_on_disk(project, asked) {
         Ok(new) => citations::add_missing(project, new, &mut outcomes),
         Err(error) => outcomes.git_failed(error),
     }

@@ -8,7 +8,7 @@ use crate::summary::text::Statement;
 pub(super) const KIND: Kind = Kind {
     id: "empty-result",
     under_strict: UnderStrict::Fails,
-    trigger: Trigger::Title(&[Result]),
+    trigger: Trigger::Column(&[Result]),
     vetoes: &[],
     find,
 };

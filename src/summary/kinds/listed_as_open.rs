@@ -8,7 +8,7 @@ use crate::summary::veto::Veto;
 pub(super) const KIND: Kind = Kind {
     id: "listed-as-open",
     under_strict: UnderStrict::Fails,
-    trigger: Trigger::Title(&[OpenTitle]),
+    trigger: Trigger::Heading(&[OpenTitle]),
     vetoes: &[Veto::Quoted, Veto::CommitSubject],
     find,
 };

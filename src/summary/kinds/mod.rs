@@ -60,30 +60,33 @@ const KINDS: &[Kind] = &[
     unfilled_bookkeeping::KIND,
 ];
 
-/// Every tag of a [`Trigger::Word`].
-pub(super) const WORD_TRIGGERS: Tags = all_triggers().words;
-/// Every tag of a [`Trigger::Title`].
-pub(super) const TITLE_TRIGGERS: Tags = all_triggers().titles;
+pub(super) const TRIGGERS: Triggers = Triggers::of(KINDS);
 
-struct Triggers {
-    words: Tags,
-    titles: Tags,
+/// Every tag at which some kind is tried, for each sort of [`Trigger`].
+pub(super) struct Triggers {
+    pub words: Tags,
+    pub headings: Tags,
+    pub columns: Tags,
 }
 
-const fn all_triggers() -> Triggers {
-    let mut all = Triggers {
-        words: Tags::of(&[]),
-        titles: Tags::of(&[]),
-    };
-    let mut index = 0;
-    while index < KINDS.len() {
-        match KINDS[index].trigger {
-            Trigger::Word(tags) => all.words = all.words.with(Tags::of(tags)),
-            Trigger::Title(tags) => all.titles = all.titles.with(Tags::of(tags)),
+impl Triggers {
+    const fn of(mut kinds: &[Kind]) -> Self {
+        let none = Tags::of(&[]);
+        let mut all = Self {
+            words: none,
+            headings: none,
+            columns: none,
+        };
+        while let [kind, rest @ ..] = kinds {
+            match kind.trigger {
+                Trigger::Word(tags) => all.words = all.words.with(Tags::of(tags)),
+                Trigger::Heading(tags) => all.headings = all.headings.with(Tags::of(tags)),
+                Trigger::Column(tags) => all.columns = all.columns.with(Tags::of(tags)),
+            }
+            kinds = rest;
         }
-        index += 1;
+        all
     }
-    all
 }
 
 #[derive(Debug)]
@@ -110,8 +113,10 @@ pub(crate) enum UnderStrict {
 enum Trigger {
     /// At each token with one of these tags.
     Word(&'static [Tag]),
-    /// At the first token of each statement whose section or table has one of them in a title.
-    Title(&'static [Tag]),
+    /// At the first token of each statement under a heading that has one of them.
+    Heading(&'static [Tag]),
+    /// At the first token of each row of a table that has one of them in a column's title.
+    Column(&'static [Tag]),
 }
 
 /// How much a hit says by itself, from least to most. `plan` turns this into a verdict.
@@ -186,7 +191,7 @@ impl Hit {
 pub(super) fn hits(statement: &Statement) -> Vec<(&'static Kind, Hit)> {
     let in_words = statement.tokens.tags();
     let columns = statement.columns.iter();
-    let in_titles = columns.fold(statement.title.own, |all, column| all.with(*column));
+    let in_columns = columns.fold(Tags::default(), |all, column| all.with(*column));
     let mut hits = Vec::new();
     for kind in KINDS {
         let mut try_at = |index| hits.extend((kind.find)(statement, index).map(|hit| (kind, hit)));
@@ -197,7 +202,8 @@ pub(super) fn hits(statement: &Statement) -> Vec<(&'static Kind, Hit)> {
                     .filter(|index| statement.tokens[*index].is_any(tags))
                     .for_each(try_at);
             }
-            Trigger::Title(tags) if in_titles.has_any(tags) => try_at(0),
+            Trigger::Heading(tags) if statement.title.own.has_any(tags) => try_at(0),
+            Trigger::Column(tags) if in_columns.has_any(tags) => try_at(0),
             _ => {}
         }
     }

@@ -34,14 +34,17 @@ pub(super) fn asks_for_a_person(statement: &Statement, index: usize) -> bool {
         statement.before(index).last_clause(),
         statement.after(index),
     );
-    if statement.tokens[index].is(Needs) {
+    let word = &statement.tokens[index];
+    if word.is(Needs) {
         let object = after.skipping(&[Article, Filler]);
-        let is_to_be_made = lead.has(PersonsCheck) && after.opens_with(&[Future]);
+        let is_to_be_made =
+            lead.has(PersonsCheck) && (word.is(Future) || after.opens_with(&[Future]));
         // Not "requires user write access".
         let rest = object.skipping(&[Actor, Errand]);
         let is_person = object.opens_with(&[Actor]) && rest.first().is_none_or(Token::is_glue);
         return is_person
             || object.opens_with(&[PersonsCheck])
+            || word.is(Actor)
             || lead.closes_with(&[Actor])
             || is_to_be_made;
     }

@@ -6,6 +6,7 @@
 use super::{Kind, Trigger, UnderStrict};
 use crate::summary::approval::{self, Approval};
 use crate::summary::lexicon::Tag::*;
+use crate::summary::prefilter::Prefilter;
 use crate::summary::scan::Document;
 use crate::summary::slot::SlotDoubt;
 use crate::summary::text::{Statement, Tokens, Wanted};
@@ -35,7 +36,10 @@ pub(in crate::summary) fn find(
         return None;
     }
     let document = Document::of(&summary.path, source, settings);
-    if approval::all_in(&document).iter().any(Approval::is_a_yes) || tells_outcome(&document, task)
+    if approval::all_in(&document, Prefilter::On)
+        .iter()
+        .any(Approval::is_a_yes)
+        || tells_outcome(&document, task)
     {
         return None;
     }

@@ -11,6 +11,7 @@
 //! are in lower case, and a space in one also matches a hyphen. All languages are read at once,
 //! since one SUMMARY often mixes them.
 
+pub(super) mod search;
 mod tag;
 pub(super) mod words;
 
@@ -30,14 +31,14 @@ const FILES: &[&str] = &[
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::of(FILES));
 
-/// Trees of phrases, in which each word leads from one node to the next. There is a root for each
-/// byte that a phrase can start with, which keeps every node's list of words short.
+/// Trees of phrases, in which each word leads from one node to the next. Phrases are spread over
+/// many roots by their first word, which keeps every node's list of words short.
 pub(super) struct Lexicon {
     nodes: Vec<Node>,
 }
 
 type NodeId = usize;
-const ROOTS: usize = 256;
+const ROOTS: usize = 1021;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -55,7 +56,9 @@ impl Node {
 }
 
 fn root_for(word: &str) -> NodeId {
-    word.bytes().next().map_or(0, usize::from)
+    const SPREAD: usize = 31;
+    let mix = |hash: usize, byte: u8| hash.wrapping_mul(SPREAD).wrapping_add(usize::from(byte));
+    word.bytes().fold(0, mix) % ROOTS
 }
 
 /// A phrase that was found in a text.
@@ -121,12 +124,15 @@ impl Lexicon {
     /// The phrases that start at this offset of a lower-case text, shortest first.
     pub fn phrases(&self, lower: &str, start: usize) -> impl Iterator<Item = Phrase> {
         let mut words = words::from(lower, start);
-        let mut node = &self.nodes[root_for(&lower[start..])];
+        let mut reached: Option<&Node> = None;
         std::iter::from_fn(move || {
-            while !node.next.is_empty() {
+            while reached.is_none_or(|node| !node.next.is_empty()) {
                 let span = words.next()?;
                 let end = span.end;
-                node = &self.nodes[node.after(&lower[span])?];
+                let word = &lower[span];
+                let from = reached.unwrap_or_else(|| &self.nodes[root_for(word)]);
+                let node = &self.nodes[from.after(word)?];
+                reached = Some(node);
                 if !node.tags.is_empty() {
                     return Some(Phrase {
                         tags: node.tags,
@@ -139,12 +145,12 @@ impl Lexicon {
     }
 
     /// The first word of each phrase that has one of these tags.
-    pub fn first_words(&self, tags: Tags) -> Vec<&'static str> {
-        let tagged = self.nodes.iter().filter(|node| node.tags.overlaps(tags));
-        let mut words: Vec<&str> = tagged.map(|node| node.first_word).collect();
-        words.sort_unstable();
-        words.dedup();
-        words
+    fn first_words(&self, tags: Tags) -> impl Iterator<Item = &str> {
+        let tagged = self
+            .nodes
+            .iter()
+            .filter(move |node| node.tags.overlaps(tags));
+        tagged.map(|node| node.first_word)
     }
 }
 

@@ -32,7 +32,7 @@ pub(in crate::summary) fn is_letter(c: char) -> bool {
     c.is_ascii_alphanumeric() || (!c.is_ascii() && !IDEOGRAPHS.contains(&c) && c.is_alphanumeric())
 }
 
-pub(in crate::summary) fn is_inside_word(text: &str, offset: usize) -> bool {
+fn is_inside_word(text: &str, offset: usize) -> bool {
     text[..offset].ends_with(is_letter) && text[offset..].starts_with(is_letter)
 }
 
@@ -44,6 +44,9 @@ pub(in crate::summary) fn end_of_word(text: &str, start: usize) -> usize {
             .bytes()
             .take_while(u8::is_ascii_alphanumeric)
             .count();
+    if ascii > start && text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return ascii;
+    }
     let rest = &text[ascii..];
     let end = ascii + rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
     if end == start {

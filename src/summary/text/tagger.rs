@@ -86,20 +86,11 @@ impl Tagger<'_> {
         let lower = self.page.lower.as_str();
         self.offset = self.offset.max(span.start);
         while self.offset < span.end && self.tokens.len() < MAX_TOKENS {
-            let rest = &lower[self.offset..];
-            if rest.starts_with(' ') {
-                self.offset += 1;
-                continue;
-            }
-            let is_quote = rest.starts_with(['"', '“', '”']);
-            let is_backtick = rest.starts_with('`');
-            if let Piece::Prose(_) = piece {
-                self.in_quotes ^= is_quote;
-                self.in_cut_code ^= is_backtick;
-            }
-            let is_gap = words::is_gap(lower, self.offset) && !rest.starts_with('/');
-            if is_quote || is_backtick || is_gap || rest.starts_with(['#', '\\', '\'']) {
-                self.offset = lower.ceil_char_boundary(self.offset + 1);
+            let Some(next) = lower[self.offset..].chars().next() else {
+                break;
+            };
+            if self.passes_over(next, piece) {
+                self.offset += next.len_utf8();
                 continue;
             }
             let mut token = self.next_token();
@@ -115,6 +106,19 @@ impl Tagger<'_> {
         }
     }
 
+    /// Whether this character is in no token. Quotation marks are noted on the way.
+    fn passes_over(&mut self, next: char, piece: &Piece) -> bool {
+        let is_prose = matches!(piece, Piece::Prose(_));
+        match next {
+            'a'..='z' | '/' => return false,
+            ' ' | '#' | '\\' | '\'' => {}
+            '"' | '“' | '”' => self.in_quotes ^= is_prose,
+            '`' => self.in_cut_code ^= is_prose,
+            _ => return words::is_gap(&self.page.lower, self.offset),
+        }
+        true
+    }
+
     fn next_token(&self) -> Token {
         let (lower, start) = (self.page.lower.as_str(), self.offset);
         let phrases = LEXICON.phrases(lower, start);
@@ -126,7 +130,7 @@ impl Tagger<'_> {
             },
             None => unlisted_token(lower, start),
         };
-        token.has_capital = self.page.source[token.span.clone()] != lower[token.span.clone()];
+        token.has_capital = self.page.source[start..].starts_with(char::is_uppercase);
         if self.page.has_own_phrase_in(&token.span) {
             token.tags = token.tags.with(Tags::of(&[Tag::OwnPhrase]));
         }
