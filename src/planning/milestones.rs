@@ -5,14 +5,79 @@
 
 use super::reader::Reader;
 use super::roadmap::Present;
-use super::{Phase, Roadmap, Tree, phase};
+use super::{Phase, Roadmap, State, Tree, is_archived, phase};
+use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::summary::CheckSettings;
 use std::cell::LazyCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A shorter word of a folder's name is in too many other names to tell them apart.
 const MIN_NAME_WORD_BYTES: usize = 3;
+
+const MILESTONES: &str = "milestones";
+
+/// The paths of the archived roadmaps, one for each closed milestone.
+pub(super) fn closed_ones(reader: &Reader, base: &Path) -> Vec<String> {
+    reader.paths_ending(&base.join(MILESTONES), "-roadmap.md")
+}
+
+/// The milestone that STATE.md names, unless it has been closed.
+pub(super) fn open_one<'s>(state: &'s State, closed: &[String]) -> Option<&'s str> {
+    let milestone = state.milestone.as_deref()?;
+    let archived_name = format!("{milestone}-ROADMAP.md");
+    let is_its_archive =
+        |path: &String| paths::file_name(path).eq_ignore_ascii_case(&archived_name);
+    if state.is_between_milestones() || closed.iter().any(is_its_archive) {
+        return None;
+    }
+    Some(milestone)
+}
+
+/// The folders of phases that are named after a milestone.
+fn own_folders(base: &Path, milestone: &str) -> Vec<PathBuf> {
+    if milestone.contains(['/', '\\']) || milestone.contains("..") {
+        return Vec::new();
+    }
+    let places = [
+        format!("{MILESTONES}/{milestone}-phases"),
+        format!("{MILESTONES}/{milestone}/phases"),
+        format!("phases/{milestone}"),
+    ];
+    let folders = places.iter().map(|place| base.join(place));
+    folders.filter(|folder| folder.is_dir()).collect()
+}
+
+/// The folders within an archive that hold the open milestone's phases. It reads only STATE.md,
+/// for callers that have no use for a whole [`Tree`].
+pub(crate) fn live_folders_in(archive: &Path) -> Vec<PathBuf> {
+    let Some(base) = archive.parent().filter(|_| archive.ends_with(MILESTONES)) else {
+        return Vec::new();
+    };
+    let reader = Reader::new(base);
+    let Some(source) = reader.read(&base.join("STATE.md")) else {
+        return Vec::new();
+    };
+    let state = State::parse(&source);
+    let Some(milestone) = open_one(&state, &closed_ones(&reader, base)) else {
+        return Vec::new();
+    };
+    let mut folders = own_folders(base, milestone);
+    folders.retain(|folder| folder.starts_with(archive));
+    folders
+}
+
+/// As [`is_archived`] for `inner`, the end of the file's path, but the open milestone is live.
+pub(crate) fn is_in_archive(file: &Path, inner: &str) -> bool {
+    let mut folders = file.ancestors().take(inner.split('/').count());
+    folders.any(|folder| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        is_archived(&name)
+            && !live_folders_in(folder)
+                .iter()
+                .any(|live| file.starts_with(live))
+    })
+}
 
 pub(super) fn add_live_phases(
     tree: &mut Tree,
@@ -23,18 +88,7 @@ pub(super) fn add_live_phases(
     let Some(milestone) = tree.open_milestone() else {
         return;
     };
-    if milestone.contains(['/', '\\']) || milestone.contains("..") {
-        return;
-    }
-    let places = [
-        format!("milestones/{milestone}-phases"),
-        format!("milestones/{milestone}/phases"),
-        format!("phases/{milestone}"),
-    ];
-    for place in places.map(|place| base.join(place)) {
-        if !place.is_dir() {
-            continue;
-        }
+    for place in own_folders(base, milestone) {
         for phase in phase::read_all(reader, &place, check) {
             let is_a_copy = tree.phases.iter().any(|other| other.name == phase.name);
             if phase.id.is_some() && !is_a_copy {

@@ -3,8 +3,8 @@
 use super::pairing::{self, FileName};
 use super::reader::Reader;
 use super::review::{self, Review};
-use super::{Entry, Plan, deferred};
-use crate::base::files::FolderEntry;
+use super::{Entry, Plan, PlanFiles, deferred};
+use crate::base::files::{self, FolderEntry};
 use crate::base::parallel;
 use crate::formats::phase_id::PhaseId;
 use crate::summary::{CheckSettings, Summary, is_summary_name};
@@ -144,7 +144,12 @@ fn read_summary(reader: &Reader, file: &Path, check: &CheckSettings) -> Summary 
         Some(source) => source.text,
         None => String::new(),
     };
-    Summary::read(reader.relative(file), &text, check)
+    let mut summary = Summary::read(reader.relative(file), &text, check);
+    if summary.depends_on_plan() {
+        let plan = PlanFiles::default().read_beside(file, files::read_bytes);
+        summary.weigh_against(plan.as_ref());
+    }
+    summary
 }
 
 fn read_plans(reader: &Reader, files: &[FolderEntry], phase: &Phase) -> Vec<Plan> {

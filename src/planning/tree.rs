@@ -5,7 +5,6 @@ use super::roadmap::Present;
 use super::workstream::{self, Selection};
 use super::{Backlog, Config, Job, Phase, Requirement, Roadmap, State};
 use super::{jobs, layout, milestones, phase, requirements, words};
-use crate::base::paths;
 use crate::base::warning::Warning;
 use crate::formats::phase_id::PhaseId;
 use crate::summary::CheckSettings;
@@ -61,7 +60,7 @@ impl Tree {
             jobs: jobs::read_all(&reader, &planning.join("async-jobs")),
             config: Config::read(&reader, planning, base),
             base: reader.relative(base),
-            closed_milestones: reader.paths_ending(&base.join("milestones"), "-roadmap.md"),
+            closed_milestones: milestones::closed_ones(&reader, base),
             milestone_audits: reader.paths_ending(base, "milestone-audit.md"),
             has_unread_layout: false,
             warnings: Vec::new(),
@@ -122,15 +121,7 @@ impl Tree {
 
     /// The milestone that STATE.md names, unless it has been closed.
     pub fn open_milestone(&self) -> Option<&str> {
-        let state = self.state.as_ref()?;
-        let milestone = state.milestone.as_deref()?;
-        let archived_name = format!("{milestone}-ROADMAP.md");
-        let is_its_archive =
-            |path: &String| paths::file_name(path).eq_ignore_ascii_case(&archived_name);
-        if state.is_between_milestones() || self.closed_milestones.iter().any(is_its_archive) {
-            return None;
-        }
-        Some(milestone)
+        milestones::open_one(self.state.as_ref()?, &self.closed_milestones)
     }
 
     pub fn is_gsd_project(&self) -> bool {

@@ -18,7 +18,6 @@ const CHECKS: &[Tag] = &[Checkpoint, PersonsCheck];
 
 /// Whether a sentence says that a person has approved or confirmed something. It does not if that
 /// is denied, still to come, or was done automatically.
-#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) fn records_approval(sentence: &str) -> bool {
     let statement = Statement::of(Shape::Text, tagger::tag_prose(sentence), Title::default());
     (0..statement.tokens.len()).any(|index| {

@@ -22,7 +22,6 @@ mod tests;
 mod text;
 mod veto;
 
-#[allow(unused_imports)]
 pub(crate) use approval::records_approval;
 pub(crate) use citation::{Citation, Cited, citations};
 pub(crate) use claim::Claims;
@@ -75,7 +74,6 @@ impl Summary {
     }
 
     /// Whether [`Self::weigh_against`] could change anything. If not, the PLAN need not be read.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn depends_on_plan(&self) -> bool {
         self.candidates.iter().any(plan::can_change)
     }

@@ -21,17 +21,19 @@ static TRIGGER_SEARCH: LazyLock<Search> = LazyLock::new(|| {
 });
 static ANSWER_SEARCH: LazyLock<Search> = LazyLock::new(|| Search::of(Tags::of(ANSWERS)));
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Prefilter {
     On,
     /// For the test that both give the same result.
+    #[cfg(test)]
     Off,
 }
 
 impl Prefilter {
     /// Where a kind could fire.
     pub fn around_triggers(self, page: &Page) -> Wanted {
-        if self == Self::Off {
+        #[cfg(test)]
+        if let Self::Off = self {
             return Wanted::Everything;
         }
         let lower = page.lower.as_str();
@@ -60,7 +62,8 @@ impl Prefilter {
 
     /// Where an approval could be.
     pub fn around_answers(self, page: &Page) -> Wanted {
-        if self == Self::Off {
+        #[cfg(test)]
+        if let Self::Off = self {
             return Wanted::Everything;
         }
         let answers = ANSWER_SEARCH.find_in(&page.lower);

@@ -207,6 +207,49 @@ fn a_finding_that_the_plan_makes_doubtful_still_fails_strict() {
 }
 
 #[test]
+fn resume_weighs_a_summary_against_its_plan_as_check_does() {
+    for (task, line, is_error) in [
+        (AUTO_TASK, "Human verification is pending.", false),
+        (CHECKPOINT_TASK, "Human verification is pending.", true),
+        (AUTO_TASK, "Phase complete pending verification.", false),
+        (
+            CHECKPOINT_TASK,
+            "Phase complete pending verification.",
+            true,
+        ),
+    ] {
+        let repo = Sandbox::without_git();
+        repo.write(PLAN, task);
+        repo.write(FILE, complete_summary(line));
+        repo.run("gsd check").exits(is_error.into());
+        let resume = repo.gsd("resume --all");
+        if is_error {
+            resume.prints("claims completion");
+        } else {
+            resume.omits("claims completion");
+        }
+    }
+}
+
+#[test]
+fn the_open_milestones_own_folder_is_no_archive() {
+    let repo = Sandbox::new();
+    repo.state("1", "Milestone: v2.0");
+    for milestone in ["v1.0", "v2.0"] {
+        let file = format!(".planning/milestones/{milestone}-phases/01-a/01-01-SUMMARY.md");
+        repo.write(&file, unfilled_summary());
+    }
+    repo.git("add -A");
+    for command in ["gsd check", "gsd check --staged"] {
+        repo.run(command).exits(1).prints("v2.0").omits("v1.0");
+    }
+    repo.write(".planning/milestones/v2.0-ROADMAP.md", "Archived.\n");
+    for command in ["gsd check", "gsd check --staged"] {
+        repo.run(command).exits(0);
+    }
+}
+
+#[test]
 fn a_plan_with_a_slug_in_its_name_is_found() {
     let repo = Sandbox::without_git();
     repo.write(FILE, complete_summary("Human verification is pending."));

@@ -5,14 +5,13 @@
 
 use super::citations::{self, Commits, NewSummaries};
 use super::judge::{Judged, judge};
-use super::plan_file::PlanFiles;
 use super::{CheckRequest, Outcomes, disk, is_plan_summary, on_disk};
 use crate::base::error::{Error, Result};
 use crate::base::phrases::Phrases;
 use crate::base::{files, paths};
 use crate::formats::markdown;
 use crate::git::{Repo, StagedFile, Stored};
-use crate::planning::is_archived;
+use crate::planning::{PlanFiles, is_in_archive};
 use crate::project::Project;
 use crate::report::check::SlotFinding;
 use crate::summary::PlanOutline;
@@ -87,7 +86,7 @@ impl Scope<'_> {
             None if was_named && !self.is_in_framework => in_repo,
             None => return false,
         };
-        is_plan_summary(&path) && (self.with_archives || !is_archived(&path))
+        is_plan_summary(&path) && (self.with_archives || !is_in_archive(file, &path))
     }
 
     /// A monorepo may hold several planning folders, and the hook runs at its root.

@@ -230,5 +230,5 @@ fn holds_all_the_work(project: &Project, repo: &Repo) -> Result<bool> {
     Ok(!repo.is_shallow()
         && !repo.has_submodules()
         && !files::list(&project.root)?.iter().any(is_repository)
-        && project.tree().sub_repos.is_empty())
+        && project.tree().config.sub_repos.is_empty())
 }

@@ -1,11 +1,10 @@
 //! Checks the SUMMARY files that are on disk.
 
 use super::judge::{Judged, judge};
-use super::plan_file::PlanFiles;
 use super::{CheckRequest, Outcomes, citations, is_plan_summary, on_disk};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{files, parallel, paths};
-use crate::planning::is_archived;
+use crate::planning::{PlanFiles, is_archived, live_folders_in};
 use crate::project::Project;
 use std::path::PathBuf;
 use walkdir::{DirEntry, WalkDir};
@@ -16,12 +15,18 @@ const FILES_PER_THREAD: usize = 32;
 pub(super) fn check(project: &Project, request: &CheckRequest) -> Result<Outcomes> {
     let mut found = Vec::new();
     let mut failures = Vec::new();
-    for start in starting_points(project, request)? {
+    let mut starts = starting_points(project, request)?;
+    while let Some(start) = starts.pop() {
         let is_searched = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let is_skipped = UNSEARCHED_FOLDERS.contains(&&*name)
-                || (!request.with_archives && is_archived(&name));
-            entry.depth() == 0 || !is_skipped
+            if entry.depth() == 0 {
+                return true;
+            }
+            if !request.with_archives && is_archived(&name) {
+                starts.extend(live_folders_in(entry.path()));
+                return false;
+            }
+            !UNSEARCHED_FOLDERS.contains(&&*name)
         };
         for entry in WalkDir::new(&start).into_iter().filter_entry(is_searched) {
             match entry {

@@ -1,13 +1,12 @@
 //! Checks SUMMARY files: those on disk, or those that a commit brings in.
 //!
-//! `disk` and `changes` find the files, and `judge` reads one beside its `plan_file`. For a new
+//! `disk` and `changes` find the files, and `judge` reads one beside its PLAN. For a new
 //! SUMMARY, `citations` also asks whether the files and commits that it names exist.
 
 mod changes;
 mod citations;
 mod disk;
 mod judge;
-mod plan_file;
 
 use crate::base::error::{Error, Result};
 use crate::base::paths;

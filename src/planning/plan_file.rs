@@ -1,4 +1,6 @@
 //! Finds the PLAN that a SUMMARY belongs to, by its name.
+//!
+//! `check` and `resume` both ask here, so that they judge a SUMMARY alike.
 
 use crate::base::error::Result;
 use crate::base::files;
@@ -12,7 +14,7 @@ const PLAN: &str = "PLAN";
 const PLAN_ENDING: &str = "-plan.md";
 
 #[derive(Default)]
-pub(super) struct PlanFiles {
+pub(crate) struct PlanFiles {
     /// The names of the plans in each folder that had to be listed.
     listings: Mutex<HashMap<PathBuf, Vec<String>>>,
 }
