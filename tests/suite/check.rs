@@ -208,15 +208,12 @@ fn a_finding_that_the_plan_makes_doubtful_still_fails_strict() {
 
 #[test]
 fn resume_weighs_a_summary_against_its_plan_as_check_does() {
+    let vague = "## Next Phase Readiness\n\nPhase complete pending verification.";
     for (task, line, is_error) in [
         (AUTO_TASK, "Human verification is pending.", false),
         (CHECKPOINT_TASK, "Human verification is pending.", true),
-        (AUTO_TASK, "Phase complete pending verification.", false),
-        (
-            CHECKPOINT_TASK,
-            "Phase complete pending verification.",
-            true,
-        ),
+        (AUTO_TASK, vague, false),
+        (CHECKPOINT_TASK, vague, true),
     ] {
         let repo = Sandbox::without_git();
         repo.write(PLAN, task);
