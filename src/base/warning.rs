@@ -1,7 +1,7 @@
 //! Everything that `gsd` may warn about. A warning never stops a command.
 
 use super::error::Error;
-use super::text::some_of;
+use super::text::{count, some_of};
 use serde::{Serialize, Serializer};
 use std::fmt::{self, Display};
 
@@ -14,7 +14,7 @@ pub(crate) enum Warning {
     HistoryUnreadable(Error),
     GitUnavailable(Error),
     NoOrder(Error),
-    SubReposUnchecked(Vec<String>),
+    SubReposAbsent(Vec<String>),
     ForeignLayout { folder: String },
     NoPosition { path: String },
     NoRoadmapPhases { path: String },
@@ -41,6 +41,8 @@ pub(crate) enum Warning {
     SessionNotCounted(Error),
 
     // The project as a whole.
+    PlanningBorrowed { folder: String },
+    PlanningRemoved { folder: String, open: usize },
     SeveralPhases { places: Vec<String> },
     StateBehind { stated: String, executed: String },
     HighDrift { description: String },
@@ -65,9 +67,9 @@ impl Display for Warning {
                 out,
                 "git could not say in which order the planning files came, so their dates were used: {error}"
             ),
-            Self::SubReposUnchecked(names) => write!(
+            Self::SubReposAbsent(names) => write!(
                 out,
-                "files and commits in the sub_repos were not checked: {}",
+                "these sub_repos are not repositories inside the project, so they were not checked: {}",
                 names.join(", ")
             ),
             Self::ForeignLayout { folder } => write!(
@@ -136,6 +138,15 @@ impl Display for Warning {
             Self::NotInSnapshot { path, why } => write!(out, "no copy of {path} was saved: {why}"),
             Self::NotCommitted { why } => write!(out, "nothing was committed: {why}"),
             Self::SessionNotCounted(error) => write!(out, "this session is not counted: {error}"),
+            Self::PlanningBorrowed { folder } => write!(
+                out,
+                "this worktree has no planning folder, so .planning/ means {folder}"
+            ),
+            Self::PlanningRemoved { folder, open } => write!(
+                out,
+                "{folder} has gone, with {}; create that folder again to see what it held",
+                count(*open, "open item")
+            ),
             Self::SeveralPhases { places } => write!(
                 out,
                 "STATE.md gives more than one current phase: {}",

@@ -96,6 +96,7 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
         _ => error,
     })?;
     console.warn(&paused.warnings);
+    console.warn(&project.borrowing_notice());
     console.warn(&project.settings().warnings);
 
     let handoff_path = project.handoff_path();

@@ -40,7 +40,7 @@ pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<An
         if file.has_newer_edits && !args.force && !may_overwrite(&file.name)? {
             recovery.skipped.push(file.name.clone());
         } else {
-            recover::restore(project, file)?;
+            recover::restore(file)?;
             recovery.restored.push(file.name.clone());
         }
     }

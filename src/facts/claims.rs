@@ -111,7 +111,7 @@ fn is_newer_than(project: &Project, line: &Evidence, item: &Item) -> bool {
 /// A clone gives every file a new mtime, so git is asked first.
 fn written_at(project: &Project, line: &Evidence) -> Option<Time> {
     let path = line.path.as_deref()?;
-    let committed = match &project.repo {
+    let committed = match project.planning_repo() {
         None => None,
         Some(repo) if !is_summary_name(paths::file_name(path)) => {
             repo.line_written(path, line.line?)
@@ -120,7 +120,7 @@ fn written_at(project: &Project, line: &Evidence) -> Option<Time> {
         Some(_) if is_dirty(&project.dirty().unwrap_or_default(), path) => None,
         Some(repo) => repo.file_written(path),
     };
-    committed.or_else(|| Time::modified(&project.root.join(path)))
+    committed.or_else(|| Time::modified(&project.planning_file(path)))
 }
 
 #[cfg(test)]

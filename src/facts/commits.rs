@@ -4,7 +4,7 @@ use super::Doubt;
 use super::work::share_of_edit;
 use crate::git::{self, Commit, Repo};
 use crate::handoff::Item;
-use crate::project::Project;
+use crate::project::{Part, Project};
 
 const SEARCHED_COMMITS: usize = 5_000;
 const COMPARED_FILES: usize = 50;
@@ -37,10 +37,18 @@ impl CommitFate {
 /// `None` when the item names no commit.
 pub(crate) fn trace(project: &Project, item: &Item) -> Option<CommitFate> {
     let revision = item.commit.as_deref()?;
-    Some(match &project.repo {
-        Some(repo) => trace_in(repo, item, repo.commit(revision)),
-        None => CommitFate::Unknown(Doubt::NoGit),
-    })
+    if let Some((part, commit)) = project.find_commit(revision) {
+        return Some(trace_in(part.repo()?, item, Some(commit)));
+    }
+    // The commit is gone, and any of the repositories may have what replaced it.
+    let mut fate = CommitFate::Unknown(Doubt::NoGit);
+    for repo in project.parts().filter_map(Part::repo) {
+        fate = trace_in(repo, item, None);
+        if !matches!(fate, CommitFate::Unknown(_)) {
+            break;
+        }
+    }
+    Some(fate)
 }
 
 fn trace_in(repo: &Repo, item: &Item, original: Option<Commit>) -> CommitFate {

@@ -7,7 +7,7 @@ use crate::git::{DirtyFile, Repo, Touch};
 use crate::handoff::Handoff;
 use crate::memory::baselines::{self, Baseline};
 use crate::memory::{Loaded, sessions};
-use crate::project::Project;
+use crate::project::{Part, Project};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +63,7 @@ pub(crate) fn measure(project: &Project, loaded: &Loaded) -> Drift {
     {
         drift.sessions = sessions::started_after(project, paused_at);
     }
-    if let Some(commits) = commits_since_pause(project, handoff) {
+    if let Some(commits) = commits_in_all_parts(project, handoff, baseline.as_ref()) {
         drift.commits = Some(commits.len() as u64);
         drift
             .changed_paths
@@ -94,6 +94,12 @@ fn changed_files<'p>(
     baseline: Option<Baseline>,
 ) -> Option<Vec<&'p DirtyFile>> {
     let mut dirty = project.dirty()?;
+    if project
+        .parts()
+        .any(|part| part.project.git_trouble().is_some())
+    {
+        return None;
+    }
     if let Some(at_pause) = baseline.and_then(|baseline| baseline.files) {
         dirty.retain(|file| match at_pause.get(&file.path) {
             Some(fingerprint) => *fingerprint != file.fingerprint(&project.root),
@@ -121,6 +127,41 @@ fn changed_files<'p>(
     Some(changed)
 }
 
+fn commits_in_all_parts(
+    project: &Project,
+    handoff: &Handoff,
+    baseline: Option<&Baseline>,
+) -> Option<Vec<Touch>> {
+    let mut touches = Vec::new();
+    if project.repo.is_some() || !project.has_sub_repos() {
+        touches = commits_since_pause(project, handoff)?;
+    }
+    for part in project.parts().filter(|part| part.is_sub_repo()) {
+        for mut touch in commits_in_sub_repo(part, handoff, baseline)? {
+            touch.paths = touch
+                .paths
+                .iter()
+                .map(|path| part.outer_name(path))
+                .collect();
+            touches.push(touch);
+        }
+    }
+    Some(touches)
+}
+
+/// Only the checkout that paused knows where a sub-repository stood. Others go by the time.
+fn commits_in_sub_repo(
+    part: Part,
+    handoff: &Handoff,
+    baseline: Option<&Baseline>,
+) -> Option<Vec<Touch>> {
+    let repo = part.repo()?;
+    match baseline.and_then(|baseline| baseline.sub_repo_heads.get(part.folder)) {
+        Some(paused_head) => touches_after_head(repo, paused_head, handoff),
+        None => touches_after_time(repo, handoff),
+    }
+}
+
 /// Leaves out the commits that touch only the handoff and its history.
 fn commits_since_pause(project: &Project, handoff: &Handoff) -> Option<Vec<Touch>> {
     let repo = project.repo.as_ref()?;
@@ -142,10 +183,17 @@ fn touches_since_pause(repo: &Repo, handoff: &Handoff) -> Option<Vec<Touch>> {
         if paused_before_first_commit {
             return repo.touches_after(None).ok();
         }
-        return repo
-            .touches_since(Time::from_seconds(handoff.paused_at?.seconds() + 1))
-            .ok();
+        return touches_after_time(repo, handoff);
     };
+    touches_after_head(repo, paused_head, handoff)
+}
+
+fn touches_after_time(repo: &Repo, handoff: &Handoff) -> Option<Vec<Touch>> {
+    let next_second = Time::from_seconds(handoff.paused_at?.seconds() + 1);
+    repo.touches_since(next_second).ok()
+}
+
+fn touches_after_head(repo: &Repo, paused_head: &str, handoff: &Handoff) -> Option<Vec<Touch>> {
     if repo.head().commit.as_deref() == Some(paused_head) {
         return Some(Vec::new());
     }

@@ -1,9 +1,10 @@
 //! What git, the system and the planning tree show about each item of the handoff.
 
+use super::across_parts::Tracers;
 use super::claims::{self, Claim};
 use super::commits::{self, CommitFate};
 use super::jobs::{self, Liveness};
-use super::work::{FileFate, Tracer};
+use super::work::FileFate;
 use crate::handoff::{Handoff, Status};
 use crate::memory::{checkout, verify_runs};
 use crate::project::Project;
@@ -55,7 +56,7 @@ pub(super) fn gather(project: &Project, handoff: &Handoff) -> Vec<ItemFacts> {
     }
 
     // Files come last: they need `git status`, which has been running meanwhile.
-    let tracer = Tracer::new(project);
+    let tracer = Tracers::new(project);
     for (item, facts) in handoff.in_flight.iter().zip(&mut all) {
         if item.is_open() {
             facts.files = tracer.trace(item);

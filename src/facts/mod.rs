@@ -1,5 +1,6 @@
 //! Everything that the rules judge, gathered once from the handoff, git, the planning tree and the system.
 
+pub(crate) mod across_parts;
 pub(crate) mod checkpoints;
 pub(crate) mod claims;
 pub(crate) mod commits;
@@ -9,6 +10,7 @@ pub(crate) mod elsewhere;
 mod items;
 pub(crate) mod jobs;
 mod plan_commits;
+mod whereabouts;
 pub(crate) mod work;
 
 pub(crate) use doubt::Doubt;
@@ -80,6 +82,7 @@ impl<'p> Facts<'p> {
         warnings.extend_from_slice(&project.settings().warnings);
         warnings.extend_from_slice(&tree.warnings);
         warnings.extend(project.git_trouble());
+        warnings.extend(whereabouts::remarks(project, handoff));
         let timeline = memory::timeline::load(project).unwrap_or_else(|error| {
             if project.git_trouble().is_none() {
                 warnings.push(Warning::NoOrder(error));
@@ -179,7 +182,13 @@ impl<'p> Facts<'p> {
     /// When a planning file was last written: by its commit, since a clone renews every mtime.
     pub fn written_at(&self, path: &str) -> Option<Time> {
         let committed = self.timeline.time(self.timeline.changed(path));
-        committed.or_else(|| Time::modified(&self.project.root.join(path)))
+        committed.or_else(|| Time::modified(&self.project.planning_file(path)))
+    }
+
+    /// The folder of the sub-repository that holds a file.
+    pub fn sub_repo_of(&self, path: &str) -> Option<&str> {
+        let (part, _) = self.project.part_holding(path);
+        part.is_sub_repo().then_some(part.folder)
     }
 
     /// Whether a planning file has changed since the pause.
@@ -261,7 +270,7 @@ fn changed_planning_files(project: &Project, drift: &Drift) -> HashSet<String> {
     let mut changed: HashSet<String> = drift
         .changed_paths
         .iter()
-        .filter(|path| project.root.join(path).starts_with(&project.planning))
+        .filter(|path| project.planning_file(path).starts_with(&project.planning))
         .cloned()
         .collect();
     if changed.len() > MAX_CHANGED_PLANNING_FILES {

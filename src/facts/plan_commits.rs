@@ -3,11 +3,13 @@
 //! They show that a plan was started, here or in another worktree, and tell a missing SUMMARY from
 //! a plan that never ran.
 
+use super::across_parts::sub_repo_commits;
 use crate::base::time::Time;
 use crate::git::{Commit, Repo};
 use crate::planning::Plan;
 use crate::planning::timeline::Timeline;
 use crate::project::Project;
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 const SEARCHED_COMMITS: usize = 1_000;
@@ -30,14 +32,12 @@ impl PlanProgress {
 
 /// For a plan that has no SUMMARY here.
 pub(super) fn progress(project: &Project, timeline: &Timeline, plan: &Plan) -> PlanProgress {
-    let Some(repo) = &project.repo else {
-        return PlanProgress::default();
-    };
     let mut commits = since_file(project, timeline, &plan.path);
     if let Some(commits) = &mut commits {
         commits.retain(|commit| does_task_of(commit, plan));
     }
-    let worktree = repo.other_worktrees().into_iter().find(|root| {
+    let mut others = project.repo.iter().flat_map(Repo::other_worktrees);
+    let worktree = others.find(|root| {
         let ahead = Repo::around(root).map(|other| other.commits_after(project.head(), SEARCHED_COMMITS));
         matches!(ahead, Some(Ok(commits)) if commits.iter().any(|commit| does_task_of(commit, plan)))
     });
@@ -51,15 +51,25 @@ pub(super) fn since_file(
     timeline: &Timeline,
     path: &str,
 ) -> Option<Vec<Commit>> {
-    let base = timeline.commit_id(timeline.added(path));
-    let mut commits = project
-        .repo
-        .as_ref()?
-        .commits_after(base, SEARCHED_COMMITS)
-        .ok()?;
-    if base.is_none() {
-        let written = Time::modified(&project.root.join(path))?.whole_seconds();
-        commits.retain(|commit| commit.committed >= written);
+    let added = timeline.added(path);
+    let written = || Time::modified(&project.planning_file(path)).map(Time::whole_seconds);
+    let mut commits = Vec::new();
+    match &project.repo {
+        Some(repo) => {
+            let base = timeline.commit_id(added);
+            commits = repo.commits_after(base, SEARCHED_COMMITS).ok()?;
+            if base.is_none() {
+                let written = written()?;
+                commits.retain(|commit| commit.committed >= written);
+            }
+        }
+        None if project.has_sub_repos() => {}
+        None => return None,
+    }
+    if project.has_sub_repos() {
+        let since = timeline.time(added).or_else(written)?;
+        commits.extend(sub_repo_commits(project, since, SEARCHED_COMMITS)?);
+        commits.sort_by_key(|commit| Reverse(commit.committed));
     }
     Some(commits)
 }

@@ -48,6 +48,18 @@ impl Repo {
             .collect()
     }
 
+    /// The top of the main worktree. `None` unless this is a linked one, of a repository that has one.
+    pub fn main_worktree(&self) -> Option<PathBuf> {
+        if self.common_dir == self.git_dir {
+            return None;
+        }
+        let top = self.common_dir.parent()?;
+        if paths::resolve(&git_dir_of(top)?) != self.common_dir {
+            return None;
+        }
+        Some(top.to_path_buf())
+    }
+
     fn project_folder_in(&self, work_tree: &Path) -> PathBuf {
         // Going through the components drops the prefix's trailing `/`.
         work_tree.join(&self.prefix).components().collect()

@@ -50,6 +50,25 @@ fn between_quotes(name: &str) -> Option<&str> {
     name.strip_prefix(QUOTE)?.strip_suffix(QUOTE)
 }
 
+/// The name of a file in `folder`, as seen from above it. An empty folder changes nothing.
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() {
+        return name.to_owned();
+    }
+    encode(&[folder.as_bytes(), b"/", &decode(name)].concat())
+}
+
+/// The reverse of [`join`]. `None` for a name that is not inside the folder.
+pub(crate) fn within(folder: &str, name: &str) -> Option<String> {
+    if folder.is_empty() {
+        return Some(name.to_owned());
+    }
+    match decode(name).strip_prefix(folder.as_bytes())? {
+        [b'/', rest @ ..] if !rest.is_empty() => Some(encode(rest)),
+        _ => None,
+    }
+}
+
 /// The path that a name stands for.
 pub(crate) fn on_disk(name: &str) -> PathBuf {
     from_bytes(decode(name))
@@ -83,6 +102,15 @@ mod tests {
     fn other_bytes_and_a_leading_quote_are_escaped() {
         assert_eq!(encode(b"caf\xe9.txt"), r#""caf\xe9.txt""#);
         assert_eq!(encode(br#""a\x41""#), r#""\x22a\x5cx41\x22""#);
+    }
+
+    #[test]
+    fn a_folder_goes_inside_the_quotes_and_comes_off_again() {
+        let (inner, outer) = (r#""caf\xe9""#, r#""api/caf\xe9""#);
+        assert_eq!(join("api", inner), outer);
+        assert_eq!(within("api", outer).as_deref(), Some(inner));
+        assert_eq!(within("api", "api-old/a"), None);
+        assert_eq!(within("api", "api"), None);
     }
 
     #[test]

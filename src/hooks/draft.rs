@@ -6,6 +6,7 @@ use super::recap::{COMMIT_CHARS, FailedCommand, OpenTask, Recap, SUBJECT_CHARS, 
 use crate::base::error::Result;
 use crate::base::ids;
 use crate::base::time::Time;
+use crate::facts::across_parts::sub_repo_commits;
 use crate::facts::drift::{self, Drift};
 use crate::git::Commit;
 use crate::handoff::Handoff;
@@ -14,6 +15,7 @@ use crate::memory::sessions::Session;
 use crate::memory::{self, baselines};
 use crate::project::Project;
 use crate::render;
+use std::cmp::Reverse;
 
 const MAX_COMMITS: usize = 50;
 const MAX_UNCOMMITTED: usize = 1_000;
@@ -100,11 +102,15 @@ pub(super) fn gather(call: &HookCall, recap: &Recap) -> Draft {
 
 /// Oldest first. `None` when git cannot tell, or the session's start was not seen.
 fn commits_by_git(project: &Project, session: &Session) -> Option<Vec<String>> {
-    let (Some(repo), Some(_)) = (&project.repo, session.started) else {
+    let (Some(repo), Some(started)) = (&project.repo, session.started) else {
         return None;
     };
     let base = session.head_at_start.as_deref();
-    let newest_first = repo.commits_after(base, MAX_COMMITS).ok()?;
+    let mut newest_first = repo.commits_after(base, MAX_COMMITS).ok()?;
+    if project.has_sub_repos() {
+        newest_first.extend(sub_repo_commits(project, started, MAX_COMMITS)?);
+        newest_first.sort_by_key(|commit| Reverse(commit.committed));
+    }
     Some(newest_first.iter().rev().map(describe_commit).collect())
 }
 

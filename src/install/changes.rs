@@ -4,7 +4,6 @@ use super::scope::{InstallScope, Reach};
 use super::{InstallAction, MARKER, agent_settings};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
-use crate::base::paths;
 use crate::memory::originals::{InstalledFile, OriginalStore};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -135,7 +134,7 @@ impl ChangeSet {
         }
         for change in &self.files {
             if change.role != FileRole::GitHook {
-                paths::ensure_inside(&scope.project.root, &change.path)?;
+                scope.project.ensure_inside(&change.path)?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ mod agent_settings;
 mod changes;
 pub(crate) mod doctor;
 mod git_hook;
+mod planning_link;
 mod program;
 mod scope;
 mod switches;
@@ -92,7 +93,9 @@ pub(crate) fn run(request: &InstallRequest, project: &Project) -> Result<Install
     };
     // A refusal for any target comes before the first write.
     for target in &request.targets {
-        plan(&scope, *target, request.action)?.check(&scope)?;
+        let changes = plan(&scope, *target, request.action)?;
+        changes.check(&scope)?;
+        planning_link::check(request, project, &changes)?;
     }
     let mut outcome = InstallOutcome {
         version: 1,
@@ -100,6 +103,9 @@ pub(crate) fn run(request: &InstallRequest, project: &Project) -> Result<Install
         changes: Vec::new(),
         notes: Vec::new(),
     };
+    outcome
+        .notes
+        .extend(planning_link::record(request, project)?);
     for target in &request.targets {
         // Planned afresh, since an earlier target may have changed a file that both use.
         let changes = plan(&scope, *target, request.action)?;

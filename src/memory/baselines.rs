@@ -21,6 +21,9 @@ pub(crate) struct Baseline {
     pub session: Option<String>,
     /// Each dirty file's fingerprint; `None` if git could not tell.
     pub files: Option<BTreeMap<String, String>>,
+    /// The commit that each sub-repository was at, by its folder.
+    #[serde(default)]
+    pub sub_repo_heads: BTreeMap<String, String>,
 }
 
 fn record_name(handoff: &Handoff) -> Option<String> {
@@ -44,10 +47,16 @@ pub(super) fn save(project: &Project, handoff: &Handoff) -> Result<()> {
             .map(|file| (file.path.clone(), file.fingerprint(&project.root)))
             .collect()
     });
+    let sub_repo_heads = project
+        .parts()
+        .filter(|part| part.is_sub_repo())
+        .filter_map(|part| Some((part.folder.to_owned(), part.project.head()?.to_owned())))
+        .collect();
     let baseline = Baseline {
         at: project.now,
         session: agents::calling_session(project.environment()).map(str::to_owned),
         files,
+        sub_repo_heads,
     };
     let shelf = Shelf::of(project);
     shelf.save(&name, &baseline, Durability::Fast)?;

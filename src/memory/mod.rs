@@ -22,6 +22,7 @@ mod lock;
 pub(crate) mod notices;
 pub(crate) mod originals;
 pub(crate) mod pages;
+pub(crate) mod planning_link;
 pub(crate) mod privacy;
 mod record;
 mod restore;

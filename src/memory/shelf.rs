@@ -32,6 +32,7 @@ pub(super) mod names {
     pub const LAST_COPIES: &str = "last";
     pub const ORIGINALS: &str = "originals";
     pub const PAGES: &str = "view";
+    pub const PLANNING_LINKS: &str = "planning-links";
     pub const RETIRED_DRAFTS: &str = "retired-drafts";
     pub const SESSIONS: &str = "sessions";
     pub const VERIFY_RUNS: &str = "verified";

@@ -8,7 +8,7 @@ use crate::base::warning::Warning;
 use crate::formats::secrets;
 use crate::git::{DirtyFile, Saved, Snapshot, path};
 use crate::handoff::Handoff;
-use crate::project::Project;
+use crate::project::{Part, Project};
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 
@@ -26,24 +26,40 @@ pub(crate) fn all(project: &Project) -> Result<Vec<Snapshot>> {
 
 /// Saves the files that the edit has marked, and removes the snapshots that have expired.
 pub(super) fn save(edit: &mut Edit) -> Result<()> {
-    let project = edit.project();
-    let (Some(repo), Some(checkout)) = (&project.repo, edit.checkout.clone()) else {
-        return Ok(());
-    };
-    if edit.to_snapshot.is_empty() {
+    if edit.checkout.is_none() || edit.to_snapshot.is_empty() {
         return Ok(());
     }
+    let chosen = choose_files(edit);
+    // Each repository holds its own files, and one that fails does not cost the others theirs.
+    let parts = edit.project().parts();
+    let outcomes: Vec<Result<()>> = parts.map(|part| save_in(part, edit, &chosen)).collect();
+    outcomes.into_iter().collect()
+}
+
+fn save_in(part: Part, edit: &Edit, chosen: &BTreeMap<String, Saved>) -> Result<()> {
+    let (Some(repo), Some(checkout)) = (part.repo(), edit.checkout.clone()) else {
+        return Ok(());
+    };
     let mut snapshot = Snapshot {
         reference: String::new(),
-        at: project.now,
-        base: project.head().map(str::to_owned),
-        paths: choose_files(edit),
+        at: part.project.now,
+        base: part.project.head().map(str::to_owned),
+        paths: BTreeMap::new(),
     };
+    for (name, saved) in chosen {
+        let (holder, inner) = edit.project().part_holding(name);
+        if holder.folder == part.folder {
+            snapshot.paths.insert(inner, *saved);
+        }
+    }
+    if snapshot.paths.is_empty() {
+        return Ok(());
+    }
     let mut all = repo.snapshots(&checkout)?;
     repo.save_snapshot(&checkout, &mut snapshot, all.first())?;
     all.insert(0, snapshot);
     // The new copy is safe whatever happens here, and the next pause tries again.
-    let _ = repo.delete_snapshots(&expired(&all, &edit.handoff));
+    let _ = repo.delete_snapshots(&expired(&all, &edit.handoff, part));
     Ok(())
 }
 
@@ -108,9 +124,12 @@ fn how_to_save(
 }
 
 /// The old snapshots that no open item needs. `all` is newest first.
-fn expired<'s>(all: &'s [Snapshot], handoff: &Handoff) -> Vec<&'s Snapshot> {
+fn expired<'s>(all: &'s [Snapshot], handoff: &Handoff, part: Part) -> Vec<&'s Snapshot> {
     let mut needed = HashSet::new();
     for name in handoff.open_items().flat_map(|item| &item.files) {
+        let Some(name) = &part.inner_name(name) else {
+            continue;
+        };
         // The newest one that names the file says what became of it, and may hold no copy.
         let names_it = |snapshot: &Snapshot| snapshot.paths.contains_key(name);
         let holds_it = |snapshot: &Snapshot| {

@@ -22,7 +22,10 @@ struct Cached {
 
 /// Empty where there is no git or no GSD project. An error means that git could not be asked.
 pub(crate) fn load(project: &Project) -> Result<Timeline> {
-    let (Some(repo), Some(head)) = (&project.repo, project.head()) else {
+    let Some(repo) = project.planning_repo() else {
+        return Ok(Timeline::default());
+    };
+    let Some(head) = &repo.head().commit else {
         return Ok(Timeline::default());
     };
     if !project.tree().is_gsd_project() {

@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::base::warning::Warning;
-use crate::facts::commits;
-use crate::facts::work::{self, Tracer};
+use crate::facts::across_parts::Tracers;
+use crate::facts::{commits, work};
 use crate::handoff::{Handoff, Item, Patch, PauseInput, Status};
 use crate::memory::{self, Edit, WriteMode};
 use crate::project::Project;
@@ -96,6 +96,9 @@ fn pause(edit: &mut Edit, request: PauseRequest) -> Result<()> {
     if let Some(trouble) = project.git_trouble() {
         edit.warn(trouble);
     }
+    for trouble in project.sub_repo_troubles() {
+        edit.warn(trouble);
+    }
     Ok(())
 }
 
@@ -109,7 +112,7 @@ fn read_done_text_as_id(handoff: &Handoff, patch: &mut Patch) {
 /// Closes the items whose files have all been committed, and takes committed files off the others.
 fn close_committed_items(edit: &mut Edit) {
     let project = edit.project();
-    let tracer = Tracer::new(project);
+    let tracer = Tracers::new(project);
     for index in 0..edit.handoff().in_flight.len() {
         let item = &edit.handoff().in_flight[index];
         if item.status != Status::Uncommitted || item.files.is_empty() {
@@ -122,9 +125,8 @@ fn close_committed_items(edit: &mut Edit) {
             .map(|(path, _)| path.clone())
             .collect();
         if left.is_empty() {
-            let commit =
-                work::first_commit(&files).and_then(|id| project.repo.as_ref()?.commit(id));
-            edit.close_as_committed(index, commit);
+            let found = work::first_commit(&files).and_then(|id| project.find_commit(id));
+            edit.close_as_committed(index, found.map(|(_, commit)| commit));
         } else {
             edit.keep_only_files(index, left);
         }

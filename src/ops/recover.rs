@@ -4,8 +4,9 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::{paths, text};
-use crate::facts::work::{FileFate, Tracer};
-use crate::git::{DirtyFile, Repo, Snapshot, path};
+use crate::facts::across_parts::Tracers;
+use crate::facts::work::FileFate;
+use crate::git::{Repo, Snapshot, path};
 use crate::memory;
 use crate::project::{Project, is_dirty};
 use schemars::JsonSchema;
@@ -21,11 +22,11 @@ pub(crate) struct RecoverRequest {
     pub to: Option<PathBuf>,
 }
 
-pub(crate) struct SavedFile {
+pub(crate) struct SavedFile<'p> {
     pub name: String,
     /// Restoring it would overwrite something that no commit and no snapshot holds.
     pub has_newer_edits: bool,
-    snapshot: Rc<Snapshot>,
+    copy: SavedCopy<'p>,
     /// The folder that it is restored under.
     folder: PathBuf,
 }
@@ -39,24 +40,34 @@ pub(crate) struct Recovery {
     pub skipped: Vec<String>,
 }
 
-/// For each file that has a copy, the newest snapshot that holds it.
-type Copies = BTreeMap<String, Rc<Snapshot>>;
-
-fn repo_of(project: &Project) -> Result<&Repo> {
-    project.repo.as_ref().ok_or_else(|| {
-        Error::git("there are no snapshots, because this is not a git repository")
-            .hint("run `git init`; later pauses then save uncommitted work")
-    })
+/// A file in a snapshot of the project's repository, or of a sub-repository.
+struct SavedCopy<'p> {
+    /// The project as that repository sees it.
+    holder: &'p Project,
+    repo: &'p Repo,
+    snapshot: Rc<Snapshot>,
+    /// The snapshot's name for the file.
+    name: String,
 }
 
-pub(crate) fn plan(project: &Project, request: &RecoverRequest) -> Result<Vec<SavedFile>> {
-    let repo = repo_of(project)?;
+/// For each file that has a copy, the newest one.
+type Copies<'p> = BTreeMap<String, SavedCopy<'p>>;
+
+pub(crate) fn plan<'p>(
+    project: &'p Project,
+    request: &RecoverRequest,
+) -> Result<Vec<SavedFile<'p>>> {
+    if project.repo.is_none() && !project.has_sub_repos() {
+        return Err(
+            Error::git("there are no snapshots, because this is not a git repository")
+                .hint("run `git init`; later pauses then save uncommitted work"),
+        );
+    }
     if let Some(trouble) = project.git_trouble() {
         return Err(Error::git(trouble.to_string()).hint("make `git status` work here"));
     }
-    let dirty = project.dirty().unwrap_or_default();
-    let tracer = Tracer::new(project);
-    let copies = newest_copies(tracer.snapshots());
+    let tracer = Tracers::new(project);
+    let copies = newest_copies(&tracer);
     let mut wanted = HashSet::new();
     if request.paths.is_empty() {
         wanted = files_of_open_items(project, &tracer, request)?;
@@ -70,31 +81,32 @@ pub(crate) fn plan(project: &Project, request: &RecoverRequest) -> Result<Vec<Sa
         None => project.root.clone(),
     };
     let mut files = Vec::new();
-    for (name, snapshot) in copies.into_iter().filter(|(name, _)| wanted.contains(name)) {
+    for (name, copy) in copies.into_iter().filter(|(name, _)| wanted.contains(name)) {
         let mut file = SavedFile {
             name,
             has_newer_edits: false,
-            snapshot,
+            copy,
             folder: folder.clone(),
         };
         let is_in_project = request.to.is_none();
         let is_harmless = file.is_absent()
-            || (is_in_project && file.is_as_before_the_edit(repo, &dirty))
-            || file.is_restored_already(repo);
+            || (is_in_project && file.copy.has_file_as_before_the_edit())
+            || file.is_restored_already();
         file.has_newer_edits = !is_harmless;
         files.push(file);
     }
     Ok(files)
 }
 
-pub(crate) fn restore(project: &Project, file: &SavedFile) -> Result<()> {
+pub(crate) fn restore(file: &SavedFile) -> Result<()> {
     let target = file.target();
     // Checked just before the write, since an earlier file may have been restored as a link.
     paths::ensure_inside(&file.folder, target.parent().unwrap_or(&file.folder))?;
-    repo_of(project)?.restore(&file.snapshot, &file.name, &target)
+    let copy = &file.copy;
+    copy.repo.restore(&copy.snapshot, &copy.name, &target)
 }
 
-impl SavedFile {
+impl SavedFile<'_> {
     fn target(&self) -> PathBuf {
         self.folder.join(path::on_disk(&self.name))
     }
@@ -103,29 +115,45 @@ impl SavedFile {
         self.target().symlink_metadata().is_err()
     }
 
-    /// The file is the one that the saved edit was made on, so restoring it undoes nothing.
-    fn is_as_before_the_edit(&self, repo: &Repo, dirty: &[&DirtyFile]) -> bool {
-        let Some(base) = &self.snapshot.base else {
-            return false;
-        };
-        let committed = repo.file_at("HEAD", &self.name);
-        !is_dirty(dirty, &self.name)
-            && committed.is_some()
-            && committed == repo.file_at(base, &self.name)
-    }
-
-    fn is_restored_already(&self, repo: &Repo) -> bool {
-        std::fs::read(self.target()).ok() == repo.file_at(&self.snapshot.reference, &self.name)
+    fn is_restored_already(&self) -> bool {
+        let copy = &self.copy;
+        std::fs::read(self.target()).ok() == copy.repo.file_at(&copy.snapshot.reference, &copy.name)
     }
 }
 
-/// `snapshots` is newest first.
-fn newest_copies(snapshots: &[Snapshot]) -> Copies {
+impl SavedCopy<'_> {
+    /// The file is the one that the saved edit was made on, so restoring it undoes nothing.
+    fn has_file_as_before_the_edit(&self) -> bool {
+        let (Some(base), Some(dirty)) = (&self.snapshot.base, self.holder.dirty()) else {
+            return false;
+        };
+        let committed = self.repo.file_at("HEAD", &self.name);
+        !is_dirty(&dirty, &self.name)
+            && committed.is_some()
+            && committed == self.repo.file_at(base, &self.name)
+    }
+}
+
+fn newest_copies<'p>(tracer: &Tracers<'p>) -> Copies<'p> {
     let mut copies = Copies::new();
-    for snapshot in snapshots.iter().cloned().map(Rc::new) {
-        for (name, saved) in &snapshot.paths {
-            if saved.has_content() && !copies.contains_key(name) {
-                copies.insert(name.clone(), snapshot.clone());
+    for (part, newest_first) in tracer.snapshots() {
+        let Some(repo) = part.repo() else {
+            continue;
+        };
+        for snapshot in newest_first.iter().cloned().map(Rc::new) {
+            let held = snapshot
+                .paths
+                .iter()
+                .filter(|(_, saved)| saved.has_content());
+            for (name, _) in held {
+                copies
+                    .entry(part.outer_name(name))
+                    .or_insert_with(|| SavedCopy {
+                        holder: part.project,
+                        repo,
+                        snapshot: snapshot.clone(),
+                        name: name.clone(),
+                    });
             }
         }
     }
@@ -135,7 +163,7 @@ fn newest_copies(snapshots: &[Snapshot]) -> Copies {
 /// The lost ones. Into another folder nothing can be overwritten, so there they all go.
 fn files_of_open_items(
     project: &Project,
-    tracer: &Tracer,
+    tracer: &Tracers,
     request: &RecoverRequest,
 ) -> Result<HashSet<String>> {
     let handoff = memory::load(project)?.handoff;

@@ -16,6 +16,9 @@ pub(crate) fn commit(project: &Project) -> Result<Sharing> {
     let Some(repo) = &project.repo else {
         return not_committed("this is not a git repository".into());
     };
+    if project.has_planning_elsewhere() {
+        return not_committed("the planning folder is outside this work tree".into());
+    }
     let file = project.handoff_path();
     if repo.ignores(&file) {
         return not_committed(format!("git ignores {file}"));
@@ -43,6 +46,7 @@ pub(crate) fn is_customary(project: &Project) -> bool {
         return false;
     };
     project.tree().config.commit_docs
+        && !project.has_planning_elsewhere()
         && !privacy::is_on(project)
         && !repo.ignores(&project.handoff_path())
         && repo.tracks_anything_in(&project.relative(&project.planning)) == Ok(true)

@@ -40,8 +40,32 @@ impl Config {
         Self {
             commit_docs: is_on("planning", "commit_docs"),
             verifier: is_on("workflow", "verifier"),
-            sub_repos: folders.map(str::to_owned).collect(),
+            sub_repos: folders.filter_map(folder_name).collect(),
         }
+    }
+}
+
+/// The project's `sub_repos`, without reading the tree, which is what warns of a bad file.
+/// Upstream's older `multiRepo: true` stands for every repository directly in `root`.
+pub(crate) fn declared_sub_repos(root: &Path, planning: &Path) -> Vec<String> {
+    let reader = Reader::new(root);
+    let file = read_json(&reader, planning);
+    let is_multi_repo = file["multiRepo"] == true;
+    let declared = Config::of(&[file]).sub_repos;
+    if !declared.is_empty() || !is_multi_repo {
+        return declared;
+    }
+    let mut folders = reader.subfolders(root);
+    folders.retain(|folder| !folder.name.starts_with('.') && folder.path.join(".git").exists());
+    folders.into_iter().map(|folder| folder.name).collect()
+}
+
+/// `./api/` as `api`. `None` for the project's own folder.
+fn folder_name(written: &str) -> Option<String> {
+    let written = written.trim().replace('\\', "/");
+    match written.trim_start_matches("./").trim_end_matches('/') {
+        "" | "." => None,
+        name => Some(name.to_owned()),
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) mod workflow;
 mod workstream;
 
 pub(crate) use backlog::Backlog;
-pub(crate) use config::Config;
+pub(crate) use config::{Config, declared_sub_repos};
 pub(crate) use entry::Entry;
 pub(crate) use jobs::{Job, JobState};
 pub(crate) use milestones::{is_in_archive, live_folders_in};

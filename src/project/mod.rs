@@ -3,7 +3,11 @@
 //! A [`Project`] is a view of one moment: its clock, settings, planning tree and git status are
 //! each read once. After anything slow, such as a prompt or a command, take [`Project::refreshed`].
 
+mod parts;
+mod place;
 pub(crate) mod settings;
+
+pub(crate) use parts::Part;
 
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
@@ -14,6 +18,8 @@ use crate::base::{ids, paths};
 use crate::git::{DirtyFile, Repo};
 use crate::handoff;
 use crate::planning::{Selection, Tree};
+use parts::SubRepos;
+use place::Place;
 use settings::Settings;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -32,6 +38,7 @@ pub(crate) struct Location {
 
 pub(crate) struct Project {
     pub root: PathBuf,
+    /// In `root`, unless the project [borrows](Self::borrows_planning) it.
     pub planning: PathBuf,
     pub location: Location,
     pub repo: Option<Repo>,
@@ -40,36 +47,51 @@ pub(crate) struct Project {
     /// The folder of what all of the project's worktrees share. In the main one it is `state_dir`.
     pub shared_dir: PathBuf,
     pub now: Time,
-    /// `planning` relative to `root`, with a trailing `/`.
+    /// The planning folder's name, with a trailing `/`.
     planning_prefix: String,
+    lender: Option<Lender>,
+    sub_repos: OnceCell<SubRepos>,
     settings: OnceCell<Settings>,
     tree: OnceCell<Tree>,
 }
 
+/// The checkout whose planning folder a linked worktree uses.
+struct Lender {
+    /// `None` for a folder of sub-repositories that is no repository itself.
+    repo: Option<Repo>,
+}
+
 impl Project {
-    /// Reads no file but `.git`, and starts no process: hooks call this hundreds of times an hour.
+    /// Starts no process: hooks call this hundreds of times an hour.
     pub fn find(location: &Location) -> Result<Self> {
         let cwd = dunce::canonicalize(&location.cwd)
             .map_err(|cause| Error::io("enter the folder", &location.cwd, &cause))?;
-        let planning = match &location.planning_dir {
-            Some(given) => paths::resolve(&cwd.join(given)),
-            None => nearest_root(&cwd).join(PLANNING),
+        let Place { root, planning } = match &location.planning_dir {
+            Some(given) => Place::given(&cwd.join(given)),
+            None => Place::around(&cwd, &location.environment),
         };
-        let root = planning.parent().unwrap_or(&planning).to_path_buf();
+        let planning_root = planning.parent().unwrap_or(&planning);
+        let planning_prefix = format!("{}/", paths::relative(planning_root, &planning));
         let repo = Repo::around(&root);
-        let planning_prefix = format!("{}/", paths::relative(&root, &planning));
+        let mut lender = None;
+        if planning_root != root {
+            let repo = Repo::around(planning_root);
+            lender = Some(Lender { repo });
+        }
+
+        let outside_git = || {
+            let projects = location.environment.state_dir().join("projects");
+            projects.join(ids::slug(&planning.to_string_lossy()))
+        };
         let state_dir = match &repo {
             Some(repo) => repo.git_dir.join(state_folder_name(repo, &planning_prefix)),
-            None => {
-                let projects = location.environment.state_dir().join("projects");
-                projects.join(ids::slug(&planning.to_string_lossy()))
-            }
+            None => outside_git(),
         };
-        let shared_dir = match &repo {
+        let shared_dir = match lender.as_ref().map_or(&repo, |lender| &lender.repo) {
             Some(repo) => repo
                 .common_dir
                 .join(state_folder_name(repo, &planning_prefix)),
-            None => state_dir.clone(),
+            None => outside_git(),
         };
         Ok(Self {
             root,
@@ -83,6 +105,8 @@ impl Project {
             shared_dir,
             now: location.environment.now(),
             planning_prefix,
+            lender,
+            sub_repos: OnceCell::new(),
             settings: OnceCell::new(),
             tree: OnceCell::new(),
         })
@@ -91,6 +115,67 @@ impl Project {
     /// The same project, as it is now.
     pub fn refreshed(&self) -> Result<Self> {
         Self::find(&self.location)
+    }
+
+    /// A project between the working folder and this one, whose planning folder has gone.
+    pub fn former_project_below(&self) -> Option<Self> {
+        let root = place::former_root(&self.location.cwd, &self.root)?;
+        let location = Location {
+            planning_dir: Some(root.join(PLANNING)),
+            ..self.location.clone()
+        };
+        Self::find(&location).ok()
+    }
+
+    /// Whether this is a linked worktree that has no planning folder, and uses the main one's.
+    /// The handoff's file is then another checkout's too.
+    pub fn borrows_planning(&self) -> bool {
+        self.lender.is_some()
+    }
+
+    /// Says where the paths that start with `.planning/` really are.
+    pub fn borrowing_notice(&self) -> Option<Warning> {
+        if !self.borrows_planning() {
+            return None;
+        }
+        let folder = self.planning.display().to_string();
+        Some(Warning::PlanningBorrowed { folder })
+    }
+
+    /// The folder that holds the planning folder.
+    fn planning_root(&self) -> &Path {
+        self.planning.parent().unwrap_or(&self.planning)
+    }
+
+    /// The checkout that knows the planning files' history.
+    pub fn planning_repo(&self) -> Option<&Repo> {
+        match &self.lender {
+            Some(lender) => lender.repo.as_ref(),
+            None => self.repo.as_ref(),
+        }
+    }
+
+    /// Where the planning folder leads, if it is a link out of the project.
+    pub fn planning_link_target(&self) -> Option<PathBuf> {
+        let target = paths::resolve(&self.planning);
+        if target.starts_with(self.planning_root()) {
+            return None;
+        }
+        Some(target)
+    }
+
+    /// Whether the planning folder is out of this work tree, where its git cannot commit it.
+    pub fn has_planning_elsewhere(&self) -> bool {
+        self.borrows_planning() || self.planning_link_target().is_some()
+    }
+
+    /// Fails if a link leads `path` out of both the project and its planning folder. Whether that
+    /// folder may itself be a link is for `memory::planning_link` to say.
+    pub fn ensure_inside(&self, path: &Path) -> Result<()> {
+        if path.starts_with(&self.planning) && self.has_planning_elsewhere() {
+            return paths::ensure_inside(&self.planning, path);
+        }
+        paths::ensure_inside(&self.root, path)
     }
 
     pub fn environment(&self) -> &Environment {
@@ -121,9 +206,18 @@ impl Project {
         self.planning.join("handoffs")
     }
 
-    /// A path as it is shown: from the project's root.
+    /// A path as it is shown: from the project's root. A planning file has the same name from
+    /// every worktree, wherever it is.
     pub fn relative(&self, path: &Path) -> String {
+        if path.starts_with(&self.planning) {
+            return paths::relative(self.planning_root(), path);
+        }
         paths::relative(&self.root, path)
+    }
+
+    /// The reverse of [`Self::relative`], for the name of a planning file.
+    pub fn planning_file(&self, name: &str) -> PathBuf {
+        self.planning_root().join(name)
     }
 
     /// The handoff's path as it is shown.
@@ -142,8 +236,13 @@ impl Project {
     }
 
     pub fn settings(&self) -> &Settings {
-        self.settings
-            .get_or_init(|| Settings::load(self.environment(), &self.root, &self.settings_file()))
+        self.settings.get_or_init(|| {
+            Settings::load(
+                self.environment(),
+                self.planning_root(),
+                &self.settings_file(),
+            )
+        })
     }
 
     pub fn tree(&self) -> &Tree {
@@ -156,7 +255,7 @@ impl Project {
                 environment: self.environment(),
             };
             Tree::read(
-                &self.root,
+                self.planning_root(),
                 &self.planning,
                 selection,
                 &self.settings().check,
@@ -164,9 +263,13 @@ impl Project {
         })
     }
 
+    fn has_workstreams(&self) -> bool {
+        self.planning.join("workstreams").is_dir()
+    }
+
     /// Upstream's choice of a workstream ends with its session, so the pause's stands in for it.
     fn paused_workstream(&self) -> Option<String> {
-        if !self.planning.join("workstreams").is_dir() {
+        if !self.has_workstreams() {
             return None;
         }
         let text = files::read_text(&self.handoff_file()).ok()??;
@@ -187,28 +290,44 @@ impl Project {
         if let Some(repo) = &self.repo {
             repo.start_status();
         }
+        for part in self.parts().filter(|part| part.is_sub_repo()) {
+            part.project.start_status();
+        }
     }
 
     /// The user's uncommitted files, sorted by path; `None` when there is no git or it could not tell.
     pub fn dirty(&self) -> Option<Vec<&DirtyFile>> {
-        let files = self.repo.as_ref()?.status().ok()?;
-        let is_work = |file: &&DirtyFile| !self.owns(&file.path) && !self.stays_local(&file.path);
-        Some(files.iter().filter(is_work).collect())
+        let mut files = if self.has_sub_repos() {
+            let mut files = self.dirty_in_all_parts()?;
+            files.sort_by(|a, b| a.path.cmp(&b.path));
+            files
+        } else {
+            self.repo.as_ref()?.status().ok()?.iter().collect()
+        };
+        files.retain(|file| !self.owns(&file.path) && !self.stays_local(file));
+        Some(files)
     }
 
     /// With upstream's `commit_docs: false`, planning files are not meant to be committed.
-    fn stays_local(&self, path: &str) -> bool {
-        path.starts_with(&self.planning_prefix) && !self.tree().config.commit_docs
+    /// Nor is the user's own link to a planning folder elsewhere.
+    fn stays_local(&self, file: &DirtyFile) -> bool {
+        if file.untracked && self.planning_prefix.strip_suffix('/') == Some(&file.path) {
+            return self.planning_link_target().is_some();
+        }
+        file.path.starts_with(&self.planning_prefix) && !self.tree().config.commit_docs
     }
 
     /// Changes with HEAD or any uncommitted file; `None` when git cannot tell.
     pub fn fingerprint(&self) -> Option<String> {
-        let dirty: Vec<String> = self
+        let mut state: Vec<String> = self
             .dirty()?
             .iter()
             .map(|file| format!("{} {}", file.path, file.fingerprint(&self.root)))
             .collect();
-        Some(ids::digest(format!("{:?} {dirty:?}", self.head())))
+        for part in self.parts().filter(|part| part.is_sub_repo()) {
+            state.push(format!("{} {}", part.folder, part.project.fingerprint()?));
+        }
+        Some(ids::digest(format!("{:?} {state:?}", self.head())))
     }
 
     /// Why git facts are missing in a repository.
@@ -216,13 +335,6 @@ impl Project {
         let error = self.repo.as_ref()?.status().err()?;
         Some(Warning::GitUnavailable(error.clone()))
     }
-}
-
-/// The nearest folder upward that has a planning folder or is the top of a repository.
-fn nearest_root(cwd: &Path) -> &Path {
-    cwd.ancestors()
-        .find(|folder| folder.join(PLANNING).is_dir() || folder.join(".git").exists())
-        .unwrap_or(cwd)
 }
 
 /// One repository can hold several projects; each has its own state.

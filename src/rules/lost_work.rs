@@ -3,7 +3,7 @@
 use super::{Aside, DoneProof, Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::base::ids::short_commit;
-use crate::base::text::some_of;
+use crate::base::text::{shell_word, some_of};
 use crate::facts::work::{self, FileFate};
 use crate::facts::{Doubt, Facts};
 use crate::handoff::{Item, Status};
@@ -15,7 +15,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut without_files = Vec::new();
     for (index, item, item_facts) in facts.items() {
-        findings.extend(judge_files(index, item, &item_facts.files));
+        findings.extend(judge_files(facts, index, item, &item_facts.files));
         if item.status == Status::Uncommitted && item.files.is_empty() {
             without_files.push((index, item));
         }
@@ -79,7 +79,12 @@ fn comfort(fate: &FileFate) -> u8 {
     }
 }
 
-fn judge_files(index: usize, item: &Item, files: &[(String, FileFate)]) -> Option<Finding> {
+fn judge_files(
+    facts: &Facts,
+    index: usize,
+    item: &Item,
+    files: &[(String, FileFate)],
+) -> Option<Finding> {
     let worst = files
         .iter()
         .map(|(_, fate)| fate)
@@ -133,11 +138,16 @@ fn judge_files(index: usize, item: &Item, files: &[(String, FileFate)]) -> Optio
         RowState::Done(_) => finding.rank(Priority::Done, state).rule(RuleId::LostWork),
         _ => finding.state(state).rule(RuleId::LostWork),
     };
-    finding.action = action(worst, &item.id, &named);
+    let git = match paths.first().and_then(|path| facts.sub_repo_of(path)) {
+        Some(folder) => format!("git -C {}", shell_word(folder)),
+        None => "git".into(),
+    };
+    finding.action = action(worst, &item.id, &named, &git);
     Some(finding)
 }
 
-fn action(fate: &FileFate, id: &str, files: &str) -> Option<String> {
+/// `git` is the command that reaches the files' repository from the project's root.
+fn action(fate: &FileFate, id: &str, files: &str, git: &str) -> Option<String> {
     Some(match fate {
         FileFate::Lost { recoverable: true } => format!(
             "Run `gsd recover` to bring back {files}, \
@@ -149,7 +159,7 @@ fn action(fate: &FileFate, id: &str, files: &str) -> Option<String> {
             )
         }
         FileFate::Dirty => format!("Commit {files}."),
-        FileFate::Stashed(stash) => format!("Run `git stash pop {stash}` to go on with {files}."),
+        FileFate::Stashed(stash) => format!("Run `{git} stash pop {stash}` to go on with {files}."),
         FileFate::OnBranch(branch) => format!("Merge or switch to {branch}, where {files} went."),
         FileFate::Rewritten(commit) => format!(
             "Commit {} changes {files} without the paused edit. \

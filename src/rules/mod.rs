@@ -82,11 +82,6 @@ pub(crate) fn judge(facts: &Facts) -> Vec<Finding> {
 /// Things that are worth a line but not a row.
 pub(crate) fn remarks(facts: &Facts) -> Vec<Warning> {
     let mut remarks = Vec::new();
-    if !facts.tree.config.sub_repos.is_empty() {
-        remarks.push(Warning::SubReposUnchecked(
-            facts.tree.config.sub_repos.clone(),
-        ));
-    }
     remarks.extend(state_mismatch::several_phases(facts));
     remarks.extend(state_mismatch::lag(facts));
     remarks

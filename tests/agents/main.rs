@@ -11,6 +11,7 @@ mod support;
 mod automatic;
 mod claude;
 mod dialects;
+mod finding;
 mod http;
 mod lifecycle;
 mod mock;

@@ -17,6 +17,7 @@ mod docs;
 mod doctor;
 mod drift;
 mod faults;
+mod finding;
 mod formats;
 mod git_setups;
 mod harness;

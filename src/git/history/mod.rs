@@ -118,8 +118,12 @@ impl Repo {
 
     /// A project file's content in a commit. `None` when it is not there, or cannot be read.
     pub fn file_at(&self, revision: &str, name: &str) -> Option<Vec<u8>> {
-        let id = self.object_id(revision, &self.stored_path(name))?;
-        self.backend().blob(&id).ok()
+        self.backend().blob(&self.id_at(revision, name)?).ok()
+    }
+
+    /// The id that a commit has for a project file. For a submodule, that is one of its commits.
+    pub fn id_at(&self, revision: &str, name: &str) -> Option<String> {
+        self.object_id(revision, &self.stored_path(name))
     }
 
     fn object_id(&self, revision: &str, stored_path: &[u8]) -> Option<String> {

@@ -1,6 +1,7 @@
 //! What is installed, what is broken, and how to fix it.
 
 mod agent;
+mod planning;
 
 use super::scope::{InstallScope, Reach};
 use super::{git_hook, program};
@@ -50,6 +51,9 @@ pub(crate) fn run(request: &DoctorRequest, project: &Project) -> Result<Diagnosi
     };
     diagnosis.add("gsd", check_program(&installations));
     diagnosis.add("git", check_git(project));
+    for health in planning::check(project) {
+        diagnosis.add("planning folder", health);
+    }
     diagnosis.add("handoff", check_handoff(project));
     if installations.is_empty() {
         let advice = format!("none is set up; try `gsd install {}`", agents::DEFAULT.name);

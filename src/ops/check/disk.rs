@@ -52,15 +52,19 @@ pub(super) fn check_files(project: &Project, mut found: Vec<PathBuf>) -> Outcome
     }
     let asked = citations::start_listing(project);
 
-    let (root, settings) = (&project.root, &project.settings().check);
+    let settings = &project.settings().check;
     let plans = PlanFiles::default();
-    let check_one = |file: &PathBuf| -> Result<Judged> {
+    let named: Vec<(String, PathBuf)> = found
+        .into_iter()
+        .map(|file| (project.relative(&file), file))
+        .collect();
+    let check_one = |(name, file): &(String, PathBuf)| -> Result<Judged> {
         let bytes = files::read_bytes(file)?.unwrap_or_default();
         let plan = plans.read_beside(file, files::read_bytes);
-        judge(paths::relative(root, file), &bytes, plan, settings)
+        judge(name.clone(), &bytes, plan, settings)
     };
     let mut outcomes = Outcomes {
-        files: parallel::map(&found, FILES_PER_THREAD, check_one),
+        files: parallel::map(&named, FILES_PER_THREAD, check_one),
         warnings: Vec::new(),
     };
     match citations::new_on_disk(project, asked) {

@@ -55,7 +55,11 @@ impl Outcomes {
 pub(crate) fn run(project: &Project, request: &CheckRequest) -> Result<Checked> {
     let outcomes = match request.source {
         CheckSource::Disk => disk::check(project, request)?,
-        CheckSource::Staged => changes::check(project, request)?,
+        // The index that is being committed is that of the repository that the command is run in.
+        CheckSource::Staged => match project.inner_repository() {
+            Some(inner) => changes::check(&inner, request)?,
+            None => changes::check(project, request)?,
+        },
     };
     let mut report = CheckReport {
         version: 1,

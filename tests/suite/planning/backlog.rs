@@ -156,11 +156,11 @@ fn a_failed_job_blocks() {
 }
 
 #[test]
-fn sub_repos_are_named_as_unchecked() {
+fn sub_repos_that_are_not_here_are_named_as_unchecked() {
     let repo = with_a_backlog();
     let config = r#"{"planning": {"sub_repos": ["backend"]}}"#;
     repo.write(".planning/config.json", config);
     repo.gsd("resume")
-        .complains("sub_repos were not checked: backend");
+        .complains("they were not checked: backend");
     assert_eq!(repo.resume_all().rows().len(), 8);
 }

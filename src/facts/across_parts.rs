@@ -1,0 +1,71 @@
+//! Questions about a project with sub-repositories, each put to the repository that can answer it.
+
+use super::work::{FileFate, Tracer};
+use crate::base::time::Time;
+use crate::git::{Commit, Snapshot};
+use crate::handoff::Item;
+use crate::project::{Part, Project};
+
+/// A [`Tracer`] for each part of the project.
+pub(crate) struct Tracers<'p> {
+    project: &'p Project,
+    tracers: Vec<(Part<'p>, Tracer<'p>)>,
+}
+
+impl<'p> Tracers<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        let with_tracer = |part: Part<'p>| (part, Tracer::new(part.project));
+        Self {
+            project,
+            tracers: project.parts().map(with_tracer).collect(),
+        }
+    }
+
+    /// What became of each of the item's files, part by part.
+    pub fn trace(&self, item: &Item) -> Vec<(String, FileFate)> {
+        let mut fates = Vec::new();
+        for (part, tracer) in &self.tracers {
+            let traced = tracer.trace(&self.share_of(item, *part)).into_iter();
+            fates.extend(traced.map(|(name, fate)| (part.outer_name(&name), fate)));
+        }
+        fates
+    }
+
+    /// Each part's snapshots, newest first.
+    pub fn snapshots(&self) -> impl Iterator<Item = (Part<'p>, &[Snapshot])> {
+        let tracers = self.tracers.iter();
+        tracers.map(|(part, tracer)| (*part, tracer.snapshots()))
+    }
+
+    /// The item with only this part's files, by its names for them.
+    fn share_of(&self, item: &Item, part: Part) -> Item {
+        let mut share = item.clone();
+        share.files.clear();
+        for name in &item.files {
+            let (holder, inner) = self.project.part_holding(name);
+            if holder.folder == part.folder {
+                share.files.push(inner);
+            }
+        }
+        // That commit is the top repository's. A sub-repository's snapshots name their own.
+        if part.is_sub_repo() {
+            share.base = None;
+        }
+        share
+    }
+}
+
+/// What was committed in the sub-repositories from this time on, among the latest `limit` commits
+/// of each. `None` when git cannot tell.
+pub(crate) fn sub_repo_commits(
+    project: &Project,
+    since: Time,
+    limit: usize,
+) -> Option<Vec<Commit>> {
+    let mut commits = Vec::new();
+    for part in project.parts().filter(|part| part.is_sub_repo()) {
+        commits.extend(part.repo()?.commits_after(None, limit).ok()?);
+    }
+    commits.retain(|commit| commit.committed >= since.whole_seconds());
+    Some(commits)
+}

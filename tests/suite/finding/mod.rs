@@ -1,0 +1,7 @@
+//! Which project a command is about, from wherever it is run.
+
+#[cfg(unix)]
+mod linked_planning;
+mod sub_repos;
+mod subfolder;
+mod worktrees;
