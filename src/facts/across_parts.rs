@@ -38,6 +38,9 @@ impl<'p> Tracers<'p> {
     }
 
     /// The item with only this part's files, by its names for them.
+    ///
+    /// Its `base` is no commit of a sub-repository. So there only the checkout that has the
+    /// snapshot can tell what became of a file, and no other takes an older commit for it.
     fn share_of(&self, item: &Item, part: Part) -> Item {
         let mut share = item.clone();
         share.files.clear();
@@ -46,10 +49,6 @@ impl<'p> Tracers<'p> {
             if holder.folder == part.folder {
                 share.files.push(inner);
             }
-        }
-        // That commit is the top repository's. A sub-repository's snapshots name their own.
-        if part.is_sub_repo() {
-            share.base = None;
         }
         share
     }

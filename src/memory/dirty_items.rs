@@ -3,8 +3,8 @@
 use super::Edit;
 use super::record::record_commit;
 use crate::base::error::Result;
-use crate::base::text;
-use crate::git::Commit;
+use crate::base::{paths, text};
+use crate::git::{Commit, DirtyFile};
 use crate::handoff::{Item, Patch, Status};
 use crate::project::is_dirty;
 
@@ -64,6 +64,7 @@ impl Edit<'_> {
         };
         self.to_snapshot
             .extend(dirty.iter().map(|file| file.path.clone()));
+        self.name_files_in_sub_repos(&dirty);
         let unclaimed = self
             .handoff
             .unclaimed(dirty.iter().map(|file| file.path.as_str()));
@@ -87,6 +88,30 @@ impl Edit<'_> {
             item.text = automatic_title(&item.files);
         }
         Ok(())
+    }
+
+    /// An item that names a whole sub-repository gets its dirty files, since only they can be traced.
+    fn name_files_in_sub_repos(&mut self, dirty: &[&DirtyFile]) {
+        for part in self.project().parts().filter(|part| part.is_sub_repo()) {
+            let names = dirty.iter().map(|file| &file.path);
+            let within: Vec<&String> = names
+                .filter(|name| paths::covers(part.folder, name))
+                .collect();
+            if within.is_empty() {
+                continue;
+            }
+            for item in &mut self.handoff.in_flight {
+                let is_elsewhere = item.checkout.is_some() && item.checkout != self.checkout;
+                let names_it = item.files.iter().any(|name| name == part.folder);
+                if !item.is_open() || is_elsewhere || !names_it {
+                    continue;
+                }
+                item.files.retain(|name| name != part.folder);
+                item.files.extend(within.iter().copied().cloned());
+                item.files.sort();
+                item.files.dedup();
+            }
+        }
     }
 
     /// Records on which checkout and commit each item's files were seen dirty, so that another

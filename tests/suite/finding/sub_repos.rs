@@ -115,6 +115,31 @@ fn lost_work_is_reported_and_recovered_in_each_repository() {
 }
 
 #[test]
+fn another_clone_takes_no_earlier_commit_for_the_work() {
+    let top = with_sub_repos(Sandbox::new().when("2026-03-04T14:00:00Z"));
+    top.write("api/app.txt", EDITED);
+    top.gsd("pause --uncommitted Login --commit");
+    let clone = top.cloned("");
+    top.git("clone -q api ../clone/api");
+    clone
+        .resume()
+        .shows("Login", "uncommitted", "Unknown (other checkout)");
+}
+
+#[test]
+fn an_item_for_a_whole_repository_gets_its_files_once_that_is_listed() {
+    let top = Sandbox::new();
+    add_repository(&top, "api");
+    top.write("api/app.txt", EDITED);
+    top.gsd("pause --uncommitted Login");
+    top.commit_file(CONFIG, r#"{"sub_repos": ["api"]}"#, "List it");
+    top.gsd("pause");
+    top.at("api").git("reset -q --hard");
+    assert_eq!(top.resume().row("Login")["priority"], "contradiction");
+    top.gsd("recover").prints("restored api/app.txt");
+}
+
+#[test]
 fn newer_edits_are_not_overwritten() {
     let top = with_sub_repos(Sandbox::new());
     pause_with_an_edit(&top);
@@ -232,10 +257,10 @@ fn their_commits_show_that_a_plan_was_started() {
         top.phase("01-cart", &[NotStarted]);
         top.state("1", "Status: Ready to execute");
         let before = top.gsd("resume").stdout;
-        assert_lacks(&before, "1 task");
+        assert_lacks(&before, "Started");
         top.at("api")
             .commit_file("a.txt", "a", "feat(01-01): add the cart");
-        top.gsd("resume").prints("1 task");
+        top.gsd("resume").prints("Started (1 commit)");
     }
 }
 
