@@ -101,7 +101,7 @@ pub(super) enum Command {
     /// Show the table and the earlier handoffs as linked pages
     #[command(after_help = "Example:\n  gsd view --serve")]
     View(view::Args),
-    /// Set up slash commands and hooks in an agent, or the pre-commit check in git
+    /// Set up slash commands and hooks in an agent, or the pre-commit check and merge driver in git
     #[command(after_help = "Example:\n  gsd install claude git --statusline")]
     Install(install::InstallArgs),
     /// Take back what install did

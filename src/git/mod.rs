@@ -6,6 +6,7 @@
 
 pub(crate) mod example;
 pub(crate) mod path;
+pub(crate) mod pattern;
 
 mod brought_in;
 mod file_history;

@@ -52,6 +52,17 @@ pub(super) fn yes_or_no(mut git: Command) -> Result<bool> {
     }
 }
 
+/// Runs a git that exits with 1 when it has no answer.
+pub(super) fn text_if_any(mut git: Command) -> Result<Option<String>> {
+    let output = git.output().map_err(cannot_run)?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    match output.status.code() {
+        Some(0) => Ok(Some(text.trim_end().to_owned())),
+        Some(1) => Ok(None),
+        _ => Err(complaint(&output)),
+    }
+}
+
 /// Runs git with the input that `write` gives it.
 /// Its output is not read meanwhile, so this is for commands that print next to nothing.
 pub(super) fn with_input(

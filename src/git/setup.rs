@@ -31,6 +31,40 @@ impl Repo {
         Ok(PathBuf::from(folder))
     }
 
+    /// The clone's own settings. This and the lists in `info/` hold for all of its worktrees.
+    pub fn config_file(&self) -> PathBuf {
+        self.common_dir.join("config")
+    }
+
+    pub fn attributes_file(&self) -> PathBuf {
+        self.common_dir.join("info").join("attributes")
+    }
+
+    /// The command of the merge driver that the clone's own settings have under this name.
+    pub fn merge_driver(&self, name: &str) -> Result<Option<String>> {
+        let key = format!("merge.{name}.driver");
+        run::text_if_any(self.git(&["config", "--local", "--get", &key]))
+    }
+
+    pub fn set_merge_driver(&self, name: &str, command: &str) -> Result<()> {
+        let key = format!("merge.{name}.driver");
+        run::silently(self.git(&["config", "--local", "--replace-all", &key, command]))
+    }
+
+    pub fn remove_merge_driver(&self, name: &str) -> Result<()> {
+        let section = format!("merge.{name}");
+        run::silently(self.git(&["config", "--local", "--remove-section", &section]))
+    }
+
+    /// What the attributes say about merging a file, which is mostly a driver's name.
+    pub fn merge_attribute(&self, path: &str) -> Result<Option<String>> {
+        let answer = run::text(self.git(&["check-attr", "merge", "--", path]))?;
+        match answer.rsplit_once(": ") {
+            Some((_, "unspecified")) | None => Ok(None),
+            Some((_, value)) => Ok(Some(value.to_owned())),
+        }
+    }
+
     pub fn ignores(&self, path: &str) -> bool {
         run::yes_or_no(self.git(&["check-ignore", "-q", "--", path])).unwrap_or(false)
     }

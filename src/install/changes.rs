@@ -1,9 +1,11 @@
 //! The changes that one target needs, and carrying them out.
 
+use super::marked_block::BlockName;
 use super::scope::{InstallScope, Reach};
-use super::{InstallAction, MARKER, agent_settings};
+use super::{InstallAction, MARKER, agent_settings, merge_driver};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
+use crate::git::Repo;
 use crate::memory::originals::{InstalledFile, OriginalStore};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -23,6 +25,7 @@ pub(crate) enum ChangeKind {
 pub(super) struct ChangeSet {
     files: Vec<FileChange>,
     pub set_aside: Option<SetAside>,
+    pub merge_driver: Option<DriverChange>,
     pub notes: Vec<String>,
 }
 
@@ -42,6 +45,20 @@ pub(super) enum FileRole {
     Shared,
     /// It must be executable, and is in a folder that git chooses.
     GitHook,
+    /// One of the lists in git's own `info/` folder.
+    GitList,
+}
+
+impl FileRole {
+    fn is_placed_by_git(self) -> bool {
+        matches!(self, Self::GitHook | Self::GitList)
+    }
+}
+
+pub(super) struct DriverChange {
+    pub config_file: PathBuf,
+    /// `None` removes the driver.
+    pub command: Option<String>,
 }
 
 /// A file of the user's that an install moves out of its place, and an uninstall moves back.
@@ -110,6 +127,24 @@ impl ChangeSet {
         });
     }
 
+    /// A list with nothing left in it is removed.
+    pub fn edit_git_list(&mut self, path: PathBuf, before: Option<String>, after: String) {
+        self.push(FileChange {
+            role: FileRole::GitList,
+            path,
+            before,
+            after: if after.is_empty() { None } else { Some(after) },
+        });
+    }
+
+    pub fn remove_from_git_list(&mut self, path: PathBuf, block: &BlockName) -> Result<()> {
+        let before = read_exact(&path)?;
+        if let Some(after) = block.remove_from(before.as_deref().unwrap_or_default()) {
+            self.edit_git_list(path, before, after);
+        }
+        Ok(())
+    }
+
     /// Each change, with the file that it concerns.
     pub fn list(&self) -> Vec<(ChangeKind, &Path)> {
         let mut list = Vec::new();
@@ -124,6 +159,9 @@ impl ChangeSet {
             };
             list.push((kind, change.path.as_path()));
         }
+        if let Some(driver) = &self.merge_driver {
+            list.push((ChangeKind::Update, driver.config_file.as_path()));
+        }
         list
     }
 
@@ -133,7 +171,7 @@ impl ChangeSet {
             return Ok(());
         }
         for change in &self.files {
-            if change.role != FileRole::GitHook {
+            if !change.role.is_placed_by_git() {
                 scope.project.ensure_inside(&change.path)?;
             }
         }
@@ -143,6 +181,9 @@ impl ChangeSet {
     pub fn apply(&self, scope: &InstallScope, action: InstallAction) -> Result<()> {
         let root = scope.root()?;
         let originals = scope.originals();
+        if let Some(driver) = &self.merge_driver {
+            driver.carry_out(scope.repo()?)?;
+        }
         match action {
             InstallAction::Install(_) => self.install(&root, &originals),
             InstallAction::Uninstall => self.uninstall(&root, &originals),
@@ -176,6 +217,15 @@ impl ChangeSet {
     }
 }
 
+impl DriverChange {
+    fn carry_out(&self, repo: &Repo) -> Result<()> {
+        match &self.command {
+            Some(command) => repo.set_merge_driver(merge_driver::NAME, command),
+            None => repo.remove_merge_driver(merge_driver::NAME),
+        }
+    }
+}
+
 impl FileChange {
     /// Keeps what the file held before the first install, as long as giving that back is safe.
     /// With no original, an uninstall only takes our entries out.
@@ -197,7 +247,7 @@ impl FileChange {
     fn carry_out(&self, root: &Path) -> Result<()> {
         let Some(text) = &self.after else {
             files::remove(&self.path)?;
-            if self.role != FileRole::GitHook {
+            if !self.role.is_placed_by_git() {
                 remove_emptied_folders(&self.path, root);
             }
             return Ok(());

@@ -4,8 +4,9 @@
 //! is moved aside, and a new script runs our block and then that hook.
 
 use super::changes::{ChangeSet, FileChange, FileRole, SetAside};
+use super::marked_block::BlockName;
+use super::program;
 use super::scope::{InstallScope, Reach};
-use super::{MARKER, program};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::text::shell_word;
@@ -48,15 +49,11 @@ pre-commit owns the hook. Add this under `repos:` in .pre-commit-config.yaml:
         always_run: true";
 
 pub(super) fn hook_file(scope: &InstallScope) -> Result<PathBuf> {
-    let project = scope.project;
-    let folder = match (scope.reach, &project.repo) {
-        (Reach::User, _) => git::global_hooks_folder(&project.root).ok_or_else(no_shared_folder)?,
-        (Reach::Project, Some(repo)) => repo.hooks_folder()?,
-        (Reach::Project, None) => {
-            return Err(Error::not_found("this is not a git repository")
-                .in_file(project.root.display())
-                .hint("run `git init` first"));
+    let folder = match scope.reach {
+        Reach::User => {
+            git::global_hooks_folder(&scope.project.root).ok_or_else(no_shared_folder)?
         }
+        Reach::Project => scope.repo()?.hooks_folder()?,
     };
     Ok(folder.join("pre-commit"))
 }
@@ -210,9 +207,7 @@ fn with_block(script: &str, block: &str) -> Option<String> {
 
 /// `None` if the script has no block of ours.
 fn without_block(script: &str) -> Option<String> {
-    let (above, rest) = script.split_once(&format!("# >>> {MARKER}"))?;
-    let (_, below) = rest.split_once(&format!("# <<< {MARKER}\n"))?;
-    Some(format!("{above}{below}"))
+    BlockName::only().remove_from(script)
 }
 
 #[cfg(test)]

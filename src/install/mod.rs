@@ -7,6 +7,9 @@ mod changes;
 pub(crate) mod doctor;
 mod git_hook;
 mod planning_link;
+mod git_target;
+mod marked_block;
+mod merge_driver;
 mod program;
 mod scope;
 mod switches;
@@ -52,7 +55,7 @@ pub(crate) struct InstallOptions {
 #[derive(Clone, Copy)]
 pub(crate) enum InstallTarget {
     Agent(&'static Agent),
-    /// The pre-commit hook.
+    /// The pre-commit hook and the merge driver.
     Git,
 }
 
@@ -125,8 +128,8 @@ fn plan(scope: &InstallScope, target: InstallTarget, action: InstallAction) -> R
     match (target, action) {
         (InstallTarget::Agent(agent), Install(options)) => agent::install(scope, agent, options),
         (InstallTarget::Agent(agent), Uninstall) => agent::uninstall(scope, agent),
-        (InstallTarget::Git, Install(_)) => git_hook::install(scope),
-        (InstallTarget::Git, Uninstall) => git_hook::uninstall(scope),
+        (InstallTarget::Git, Install(_)) => git_target::install(scope),
+        (InstallTarget::Git, Uninstall) => git_target::uninstall(scope),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::MARKER;
 use crate::agents::{Agent, CommandBase, SlashCommand};
 use crate::base::error::{Error, Result};
+use crate::git::Repo;
 use crate::memory::originals::OriginalStore;
 use crate::project::{Project, settings};
 use std::path::PathBuf;
@@ -40,6 +41,14 @@ impl InstallScope<'_> {
             Reach::Project => Ok(self.project.root.clone()),
             Reach::User => self.project.environment().home_dir().ok_or_else(no_home),
         }
+    }
+
+    pub fn repo(&self) -> Result<&Repo> {
+        self.project.repo.as_ref().ok_or_else(|| {
+            Error::not_found("this is not a git repository")
+                .in_file(self.project.root.display())
+                .hint("run `git init` first")
+        })
     }
 
     pub fn originals(&self) -> OriginalStore {

@@ -28,6 +28,8 @@ mod items;
 mod json;
 mod layers;
 #[cfg(unix)]
+mod merge_driver_setup;
+#[cfg(unix)]
 mod outputs;
 mod pause;
 mod pause_input;

@@ -30,6 +30,7 @@ pub struct Sandbox {
     pub root: PathBuf,
     pub home: PathBuf,
     fixed_time: Option<String>,
+    has_gsd_on_path: bool,
 }
 
 impl Sandbox {
@@ -41,6 +42,7 @@ impl Sandbox {
             home: base.join("home"),
             scratch: Arc::new(scratch),
             fixed_time: None,
+            has_gsd_on_path: true,
         };
         fs::create_dir_all(&sandbox.root).unwrap();
         sandbox.write("../home/.gitconfig", GIT_CONFIG);
@@ -91,6 +93,14 @@ impl Sandbox {
     pub fn when(&self, time: &str) -> Self {
         Self {
             fixed_time: Some(time.to_owned()),
+            ..self.clone()
+        }
+    }
+
+    /// The same folder, for someone whose PATH has no `gsd`.
+    pub fn without_gsd(&self) -> Self {
+        Self {
+            has_gsd_on_path: false,
             ..self.clone()
         }
     }
@@ -165,6 +175,9 @@ impl Sandbox {
         let mut folders = vec![self.home.join("bin")];
         folders.push(Path::new(GSD).parent().unwrap().to_owned());
         folders.extend(std::env::split_paths(&inherited));
+        if !self.has_gsd_on_path {
+            folders.retain(|folder| !folder.join("gsd").exists());
+        }
         std::env::join_paths(folders).unwrap()
     }
 

@@ -4,7 +4,7 @@ mod agent;
 mod planning;
 
 use super::scope::{InstallScope, Reach};
-use super::{git_hook, program};
+use super::{git_hook, merge_driver, program};
 use crate::agents::{self, Event};
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -62,8 +62,11 @@ pub(crate) fn run(request: &DoctorRequest, project: &Project) -> Result<Diagnosi
     for installation in &installations {
         diagnosis.add(&installation.subject, installation.health.clone());
     }
-    if project.repo.is_some() && project.git_trouble().is_none() {
+    if let Some(repo) = &project.repo
+        && project.git_trouble().is_none()
+    {
         diagnosis.add("pre-commit", check_pre_commit(project));
+        diagnosis.add("merge driver", merge_driver::check(project, repo));
     }
     diagnosis.add_settings_problems(project, &installations);
     diagnosis.add_logged_problems(project);
