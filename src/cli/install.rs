@@ -26,10 +26,23 @@ pub(super) struct TargetArgs {
     output: Output,
 }
 
+impl TargetArgs {
+    fn reach(&self) -> Reach {
+        if self.global {
+            Reach::User
+        } else {
+            Reach::Project
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct InstallArgs {
     #[command(flatten)]
     place: TargetArgs,
+    /// Keep the handoff and gsd's other files out of git, in this clone
+    #[arg(long, conflicts_with = "global")]
+    private: bool,
     /// Install the commands only, and leave the agent's hooks alone
     #[arg(long, conflicts_with_all = ["commit_reminder", "auto"])]
     no_hooks: bool,
@@ -67,24 +80,31 @@ pub(super) fn install(args: &InstallArgs, project: &Project, console: &Console) 
         status_line: args.statusline,
         auto_handoff: args.auto,
     });
-    run(action, &args.place, project, console)
+    let reach = if args.private {
+        Reach::Private
+    } else {
+        args.place.reach()
+    };
+    run(action, reach, &args.place, project, console)
 }
 
 pub(super) fn uninstall(args: &TargetArgs, project: &Project, console: &Console) -> Result<Answer> {
-    run(InstallAction::Uninstall, args, project, console)
+    run(
+        InstallAction::Uninstall,
+        args.reach(),
+        args,
+        project,
+        console,
+    )
 }
 
 fn run(
     action: InstallAction,
+    reach: Reach,
     args: &TargetArgs,
     project: &Project,
     console: &Console,
 ) -> Result<Answer> {
-    let reach = if args.global {
-        Reach::User
-    } else {
-        Reach::Project
-    };
     let request = InstallRequest {
         action,
         targets: args.targets.clone(),

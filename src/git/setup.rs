@@ -36,6 +36,10 @@ impl Repo {
         self.common_dir.join("config")
     }
 
+    pub fn exclude_file(&self) -> PathBuf {
+        self.common_dir.join("info").join("exclude")
+    }
+
     pub fn attributes_file(&self) -> PathBuf {
         self.common_dir.join("info").join("attributes")
     }

@@ -1,9 +1,9 @@
 //! What installing into an agent changes, and how that is taken back.
 
-use super::agent_settings::{AgentSettings, HookEntry};
+use super::agent_settings::{AgentSettings, HookEntry, RegisteredHook};
 use super::changes::ChangeSet;
 use super::scope::{InstallScope, Reach};
-use super::{InstallOptions, program, switches};
+use super::{InstallOptions, private, program, switches};
 use crate::agents::{self, Agent, Event, HookSupport};
 use crate::base::error::Result;
 use crate::base::text::shell_word;
@@ -27,11 +27,21 @@ pub(super) fn install(
     let mut changes = ChangeSet::default();
     installer.write_own_files(&mut changes)?;
     if let Some(hooks) = &agent.hooks {
-        installer.edit_settings(hooks, &mut changes)?;
-        switches::turn_on(scope, options, &mut changes)?;
+        match scope.reach {
+            _ if !options.hooks && !options.status_line => {}
+            Reach::Private => installer.edit_personal_settings(hooks, &mut changes)?,
+            Reach::Project | Reach::User => installer.edit_settings(hooks, &mut changes)?,
+        }
+        if can_have_hooks(scope, hooks) {
+            switches::turn_on(scope, options, &mut changes)?;
+        }
     }
-    changes.notes = installer.notes();
+    changes.notes.extend(installer.notes());
     Ok(changes)
+}
+
+fn can_have_hooks(scope: &InstallScope, hooks: &HookSupport) -> bool {
+    scope.reach != Reach::Private || hooks.personal_file.is_some()
 }
 
 struct AgentInstaller<'a> {
@@ -58,9 +68,6 @@ impl AgentInstaller<'_> {
 
     fn edit_settings(&self, hooks: &HookSupport, changes: &mut ChangeSet) -> Result<()> {
         let options = self.options;
-        if !options.hooks && !options.status_line {
-            return Ok(());
-        }
         let mut paths = self.scope.agent_settings_files(self.agent)?;
         if !options.status_line {
             // Only a status line ever goes into the personal settings.
@@ -72,12 +79,13 @@ impl AgentInstaller<'_> {
             return Ok(());
         };
         if options.hooks {
-            self.add_hooks(hooks, main)?;
+            self.add_hooks(hooks, main, &main.own_hooks())?;
         }
         if options.status_line && self.agent.has_status_line {
             // Personal settings outrank the others, so a status line there is the one that shows.
             let showing = files.iter().rfind(|file| file.status_line().is_some());
-            self.add_status_line(showing.unwrap_or(main));
+            let showing = showing.unwrap_or(main);
+            self.add_status_line(showing, showing.status_line());
         }
         for file in files {
             if !file.is_empty() {
@@ -88,8 +96,41 @@ impl AgentInstaller<'_> {
         Ok(())
     }
 
-    fn add_hooks(&self, hooks: &HookSupport, settings: &AgentSettings) -> Result<()> {
-        let present = settings.own_hooks();
+    /// What an earlier install left in the shared settings moves over, unless it is committed.
+    fn edit_personal_settings(&self, hooks: &HookSupport, changes: &mut ChangeSet) -> Result<()> {
+        let Some(path) = self.scope.main_settings_file(self.agent)? else {
+            return Ok(());
+        };
+        let shared = AgentSettings::read(path)?;
+        if let Some(path) = self.scope.personal_settings_file(self.agent)? {
+            let fix = "take it out of git with `git rm --cached`, or use --no-hooks";
+            private::refuse_if_tracked(self.scope, &path, fix)?;
+            let personal = AgentSettings::read(path)?;
+            if self.options.hooks {
+                let mut present = personal.own_hooks();
+                present.extend(shared.own_hooks());
+                self.add_hooks(hooks, &personal, &present)?;
+            }
+            let wants_status_line = self.options.status_line || shared.has_own_status_line();
+            if wants_status_line && self.agent.has_status_line {
+                self.add_status_line(&personal, personal.status_line().or(shared.status_line()));
+            }
+            let after = personal.text();
+            changes.edit_shared(personal.path, personal.as_read, Some(after));
+        }
+        if self.options.hooks {
+            restore_settings(self.scope, shared, None, changes);
+        }
+        Ok(())
+    }
+
+    /// A hook that is `present` is brought up to date, even if the options do not ask for it.
+    fn add_hooks(
+        &self,
+        hooks: &HookSupport,
+        settings: &AgentSettings,
+        present: &[RegisteredHook],
+    ) -> Result<()> {
         for (event, name) in hooks.events() {
             let is_present = present.iter().any(|hook| hook.event == name);
             if self.wants_hook(event) || is_present {
@@ -130,11 +171,12 @@ impl AgentInstaller<'_> {
         }
     }
 
-    fn add_status_line(&self, settings: &AgentSettings) {
+    /// `showing` is the command that shows so far.
+    fn add_status_line(&self, settings: &AgentSettings, showing: Option<&str>) {
         let mut command = format!("{} statusline", shell_word(&self.program));
-        if let Some(users_own) = settings.status_line().and_then(users_part_of_status_line) {
+        if let Some(users_own) = showing.and_then(users_part_of_status_line) {
             command += &format!(" --with {}", shell_word(&users_own));
-        } else if self.scope.reach == Reach::Project {
+        } else if self.scope.reach != Reach::User {
             // A project's status line hides the user's own, so that one is looked up each time.
             command += " --with-user";
         }
@@ -158,13 +200,7 @@ impl AgentInstaller<'_> {
         }
         if let Some(hooks) = &agent.hooks {
             if options.hooks {
-                notes.extend(hooks.install_note.map(str::to_owned));
-            }
-            if options.hooks && options.auto_handoff && agent.mod_files.is_none() {
-                notes.push(format!(
-                    "{title} cannot be cleared from outside: \
-                     after a handoff you are asked to type /clear."
-                ));
+                notes.extend(self.notes_on_hooks(hooks));
             }
         } else if options.auto_handoff || options.commit_reminder {
             notes.push(format!(
@@ -173,6 +209,24 @@ impl AgentInstaller<'_> {
         }
         if options.status_line && !agent.has_status_line {
             notes.push(format!("{title} has no status line to add to."));
+        }
+        notes
+    }
+
+    fn notes_on_hooks(&self, hooks: &HookSupport) -> Vec<String> {
+        let Agent { title, name, .. } = self.agent;
+        if !can_have_hooks(self.scope, hooks) {
+            return vec![format!(
+                "{title} has no personal settings for a project, so it got no hooks. \
+                 `gsd install {name} --global` adds them outside the project."
+            )];
+        }
+        let mut notes = Vec::from_iter(hooks.install_note.map(str::to_owned));
+        if self.options.auto_handoff && self.agent.mod_files.is_none() {
+            notes.push(format!(
+                "{title} cannot be cleared from outside: \
+                 after a handoff you are asked to type /clear."
+            ));
         }
         notes
     }
@@ -185,8 +239,12 @@ pub(super) fn uninstall(scope: &InstallScope, agent: &Agent) -> Result<ChangeSet
     for file in own_files {
         changes.remove_own(file.path)?;
     }
+    let mut line_below = None;
     for path in scope.agent_settings_files(agent)? {
-        restore_settings(scope, AgentSettings::read(path)?, &mut changes);
+        let settings = AgentSettings::read(path)?;
+        let users_line = settings.status_line().and_then(users_part_of_status_line);
+        restore_settings(scope, settings, line_below, &mut changes);
+        line_below = users_line;
     }
     if !has_other_agent_with_hooks(scope, agent) {
         switches::restore(scope, &mut changes)?;
@@ -195,16 +253,24 @@ pub(super) fn uninstall(scope: &InstallScope, agent: &Agent) -> Result<ChangeSet
 }
 
 /// Gives the original back if nobody has edited the file, and else only takes our entries out.
-fn restore_settings(scope: &InstallScope, settings: AgentSettings, changes: &mut ChangeSet) {
+/// `line_below` is the status line that shows if this file has none.
+fn restore_settings(
+    scope: &InstallScope,
+    settings: AgentSettings,
+    line_below: Option<String>,
+    changes: &mut ChangeSet,
+) {
     let current = settings.as_read.as_deref().unwrap_or_default();
     if current.trim().is_empty() {
         return;
     }
     settings.remove_own_hooks();
-    if let Some(line) = settings.status_line() {
-        match users_part_of_status_line(line) {
-            Some(users_own) => settings.set_status_line(&users_own),
-            None => settings.remove_status_line(),
+    if settings.has_own_status_line() {
+        match settings.status_line().and_then(users_part_of_status_line) {
+            Some(users_own) if line_below.as_ref() != Some(&users_own) => {
+                settings.set_status_line(&users_own)
+            }
+            _ => settings.remove_status_line(),
         }
     }
     let without_ours = settings.text();
@@ -224,7 +290,13 @@ fn has_other_agent_with_hooks(scope: &InstallScope, agent: &Agent) -> bool {
         Ok([first, ..]) => first.path.exists(),
         _ => false,
     };
+    let has_hooks = |other: &Agent| {
+        other
+            .hooks
+            .as_ref()
+            .is_some_and(|hooks| can_have_hooks(scope, hooks))
+    };
     agents::ALL
         .iter()
-        .any(|other| other.name != agent.name && other.hooks.is_some() && is_installed(other))
+        .any(|other| other.name != agent.name && has_hooks(other) && is_installed(other))
 }

@@ -183,6 +183,11 @@ impl AgentSettings {
         self.values_as_read[STATUS_LINE][COMMAND].as_str()
     }
 
+    pub fn has_own_status_line(&self) -> bool {
+        self.status_line()
+            .is_some_and(|line| gsd_arguments(line, "statusline").is_some())
+    }
+
     /// If there is one, only its command changes, so the user's padding and refresh interval stay.
     pub fn set_status_line(&self, command: &str) {
         if let Some(line) = self.top.object_value(STATUS_LINE)

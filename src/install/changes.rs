@@ -87,6 +87,10 @@ impl ChangeSet {
         }
     }
 
+    pub fn take_files(&mut self) -> Vec<FileChange> {
+        std::mem::take(&mut self.files)
+    }
+
     pub fn write_own(&mut self, path: PathBuf, content: String) -> Result<()> {
         let before = read_exact(&path)?;
         if before.as_ref().is_some_and(|text| !text.contains(MARKER)) {
@@ -238,6 +242,10 @@ impl FileChange {
         };
         // It came with our entries in it, as from a teammate's install.
         if before.as_deref().is_some_and(agent_settings::mentions_gsd) {
+            return originals.forget(&self.path);
+        }
+        // An install that has moved our entries elsewhere has given it back already.
+        if before == self.after {
             return originals.forget(&self.path);
         }
         let after = self.after.clone();

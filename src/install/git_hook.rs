@@ -53,7 +53,7 @@ pub(super) fn hook_file(scope: &InstallScope) -> Result<PathBuf> {
         Reach::User => {
             git::global_hooks_folder(&scope.project.root).ok_or_else(no_shared_folder)?
         }
-        Reach::Project => scope.repo()?.hooks_folder()?,
+        Reach::Project | Reach::Private => scope.repo()?.hooks_folder()?,
     };
     Ok(folder.join("pre-commit"))
 }
@@ -83,6 +83,10 @@ pub(super) fn install(scope: &InstallScope) -> Result<ChangeSet> {
     let users_script = stripped.or_else(|| current.clone());
 
     let mut changes = ChangeSet::default();
+    if let Some(reason) = reason_to_leave(scope, &path) {
+        changes.notes.push(reason);
+        return Ok(changes);
+    }
     if let Some(advice) = advice_for_manager(&path, users_script.as_deref().unwrap_or_default()) {
         changes.notes.push(advice.to_owned());
         return Ok(changes);
@@ -116,6 +120,10 @@ pub(super) fn uninstall(scope: &InstallScope) -> Result<ChangeSet> {
     let Some(rest) = current.as_deref().and_then(without_block) else {
         return Ok(changes);
     };
+    if let Some(reason) = reason_to_leave(scope, &path) {
+        changes.notes.push(reason);
+        return Ok(changes);
+    }
     let only_runs_kept = rest == format!("{SHEBANG}{RUN_KEPT}");
     let kept_as = path.with_file_name(KEPT_NAME);
     if only_runs_kept && exists(&kept_as) {
@@ -176,16 +184,36 @@ fn advice_for_manager(path: &Path, script: &str) -> Option<&'static str> {
     }
 }
 
+fn may_get_committed(scope: &InstallScope, hook: &Path) -> bool {
+    let Some(repo) = &scope.project.repo else {
+        return false;
+    };
+    scope.reach != Reach::User
+        && hook.starts_with(&repo.work_tree)
+        && !hook.starts_with(repo.work_tree.join(".git"))
+}
+
+/// Why the hook at this place is not this install's to change, if it is not.
+fn reason_to_leave(scope: &InstallScope, hook: &Path) -> Option<String> {
+    let shown = scope.project.relative(hook);
+    if scope.reach == Reach::Private && may_get_committed(scope, hook) {
+        return Some(format!(
+            "{shown} was left alone: git would show a change there, and this use is private."
+        ));
+    }
+    None
+}
+
 fn block_for(scope: &InstallScope, hook: &Path) -> String {
     let mut program = program::own_path();
     let mut options = String::new();
-    if scope.reach == Reach::Project
+    // Such a hook must work on other machines too.
+    if may_get_committed(scope, hook) {
+        program.clear();
+    }
+    if scope.reach != Reach::User
         && let Some(repo) = &scope.project.repo
     {
-        // A hook in the work tree may get committed, and must then work on other machines.
-        if hook.starts_with(&repo.work_tree) && !hook.starts_with(repo.work_tree.join(".git")) {
-            program.clear();
-        }
         if !repo.prefix.is_empty() {
             options = format!("-C {} ", shell_word(&repo.prefix));
         }

@@ -26,6 +26,10 @@ impl BlockName {
         Self(MARKER.into())
     }
 
+    pub fn about(subject: &str) -> Self {
+        Self(format!("{MARKER} ({subject})"))
+    }
+
     /// The lines between the marks.
     pub fn lines_in<'a>(&self, text: &'a str) -> Vec<&'a str> {
         match self.cut(text) {

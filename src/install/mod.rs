@@ -10,6 +10,7 @@ mod planning_link;
 mod git_target;
 mod marked_block;
 mod merge_driver;
+mod private;
 mod program;
 mod scope;
 mod switches;
@@ -19,9 +20,10 @@ pub(crate) use scope::Reach;
 
 use crate::agents::{self, Agent};
 use crate::base::error::Result;
-use crate::memory::sessions;
+use crate::memory::{privacy, sessions};
 use crate::project::Project;
 use changes::ChangeSet;
+use private::PrivatePlan;
 use schemars::JsonSchema;
 use scope::InstallScope;
 use serde::Serialize;
@@ -92,9 +94,10 @@ pub(crate) struct ChangedFile {
 pub(crate) fn run(request: &InstallRequest, project: &Project) -> Result<InstallOutcome> {
     let scope = InstallScope {
         project,
-        reach: request.reach,
+        reach: request.reach.within(project),
     };
     // A refusal for any target comes before the first write.
+    let private_plan = plan_private_use(&scope, request)?;
     for target in &request.targets {
         let changes = plan(&scope, *target, request.action)?;
         changes.check(&scope)?;
@@ -117,6 +120,9 @@ pub(crate) fn run(request: &InstallRequest, project: &Project) -> Result<Install
         }
         outcome.add(changes, project);
     }
+    if let Some(plan) = private_plan {
+        carry_out_private_plan(plan, &scope, request, &mut outcome)?;
+    }
     if sets_up_an_agent_here(request) {
         sessions::enable(project)?;
     }
@@ -125,18 +131,54 @@ pub(crate) fn run(request: &InstallRequest, project: &Project) -> Result<Install
 
 fn plan(scope: &InstallScope, target: InstallTarget, action: InstallAction) -> Result<ChangeSet> {
     use InstallAction::{Install, Uninstall};
-    match (target, action) {
+    let mut changes = match (target, action) {
         (InstallTarget::Agent(agent), Install(options)) => agent::install(scope, agent, options),
         (InstallTarget::Agent(agent), Uninstall) => agent::uninstall(scope, agent),
         (InstallTarget::Git, Install(_)) => git_target::install(scope),
         (InstallTarget::Git, Uninstall) => git_target::uninstall(scope),
+    }?;
+    if scope.reach == Reach::Private {
+        private::spare_tracked_files(scope, &mut changes)?;
     }
+    Ok(changes)
+}
+
+fn plan_private_use(scope: &InstallScope, request: &InstallRequest) -> Result<Option<PrivatePlan>> {
+    if scope.reach != Reach::Private {
+        return Ok(None);
+    }
+    match request.action {
+        InstallAction::Install(_) => private::install(scope, &request.targets).map(Some),
+        InstallAction::Uninstall => private::uninstall(scope, &request.targets).map(Some),
+    }
+}
+
+fn carry_out_private_plan(
+    mut plan: PrivatePlan,
+    scope: &InstallScope,
+    request: &InstallRequest,
+    outcome: &mut InstallOutcome,
+) -> Result<()> {
+    if !request.dry_run {
+        plan.changes.apply(scope, request.action)?;
+        privacy::set_targets(scope.project, plan.targets)?;
+        // A .gitignore outranks the clone's own list, so only git can tell whether it has worked.
+        if privacy::is_on(scope.project)
+            && let Err(fault) = private::check(scope)
+        {
+            plan.changes
+                .notes
+                .push(format!("But {fault}. `gsd doctor` has the fix."));
+        }
+    }
+    outcome.add(plan.changes, scope.project);
+    Ok(())
 }
 
 fn sets_up_an_agent_here(request: &InstallRequest) -> bool {
     let is_agent = |target: &InstallTarget| matches!(target, InstallTarget::Agent(_));
     matches!(request.action, InstallAction::Install(_))
-        && request.reach == Reach::Project
+        && request.reach != Reach::User
         && !request.dry_run
         && request.targets.iter().any(is_agent)
 }

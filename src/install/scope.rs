@@ -5,12 +5,15 @@ use crate::agents::{Agent, CommandBase, SlashCommand};
 use crate::base::error::{Error, Result};
 use crate::git::Repo;
 use crate::memory::originals::OriginalStore;
+use crate::memory::privacy;
 use crate::project::{Project, settings};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reach {
     Project,
+    /// One project, with nothing that git would show.
+    Private,
     /// Every project of this user.
     User,
 }
@@ -19,8 +22,17 @@ impl Reach {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Project => "project",
+            Self::Private => "private",
             Self::User => "user",
         }
+    }
+
+    /// Where private use is on, it holds for every install into the project.
+    pub(super) fn within(self, project: &Project) -> Self {
+        if self == Self::Project && privacy::is_on(project) {
+            return Self::Private;
+        }
+        self
     }
 }
 
@@ -38,7 +50,7 @@ pub(super) struct OwnFile {
 impl InstallScope<'_> {
     pub fn root(&self) -> Result<PathBuf> {
         match self.reach {
-            Reach::Project => Ok(self.project.root.clone()),
+            Reach::Project | Reach::Private => Ok(self.project.root.clone()),
             Reach::User => self.project.environment().home_dir().ok_or_else(no_home),
         }
     }
@@ -53,14 +65,14 @@ impl InstallScope<'_> {
 
     pub fn originals(&self) -> OriginalStore {
         match self.reach {
-            Reach::Project => OriginalStore::of_project(self.project),
+            Reach::Project | Reach::Private => OriginalStore::of_project(self.project),
             Reach::User => OriginalStore::of_user(self.project.environment()),
         }
     }
 
     /// The settings of `gsd` itself.
     pub fn gsd_settings_file(&self) -> Result<PathBuf> {
-        if self.reach == Reach::Project {
+        if self.reach != Reach::User {
             return Ok(self.project.settings_file());
         }
         settings::user_file(self.project.environment())
@@ -70,7 +82,7 @@ impl InstallScope<'_> {
     fn agent_folder(&self, agent: &Agent) -> Result<PathBuf> {
         let environment = self.project.environment();
         match self.reach {
-            Reach::Project => Ok(self.project.root.join(agent.project_dir)),
+            Reach::Project | Reach::Private => Ok(self.project.root.join(agent.project_dir)),
             Reach::User => agent.user_folder(environment).ok_or_else(no_home),
         }
     }
@@ -101,19 +113,28 @@ impl InstallScope<'_> {
         Ok(files.collect())
     }
 
-    /// The file that takes the hooks, and then the project's personal settings if there are any.
-    pub fn agent_settings_files(&self, agent: &Agent) -> Result<Vec<PathBuf>> {
+    /// The settings that a project shares with its team, or the user's.
+    pub fn main_settings_file(&self, agent: &Agent) -> Result<Option<PathBuf>> {
         let Some(hooks) = &agent.hooks else {
-            return Ok(Vec::new());
+            return Ok(None);
         };
-        let folder = self.agent_folder(agent)?;
-        let mut files = vec![folder.join(hooks.file)];
-        if self.reach == Reach::Project
-            && let Some(personal) = hooks.personal_file
-            && folder.join(personal).exists()
-        {
-            files.push(folder.join(personal));
+        Ok(Some(self.agent_folder(agent)?.join(hooks.file)))
+    }
+
+    /// One user's settings for one project, which outrank the others. Few agents have them.
+    pub fn personal_settings_file(&self, agent: &Agent) -> Result<Option<PathBuf>> {
+        match agent.hooks.as_ref().and_then(|hooks| hooks.personal_file) {
+            Some(name) if self.reach != Reach::User => {
+                Ok(Some(self.agent_folder(agent)?.join(name)))
+            }
+            _ => Ok(None),
         }
+    }
+
+    /// The main settings, and then the personal ones.
+    pub fn agent_settings_files(&self, agent: &Agent) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::from_iter(self.main_settings_file(agent)?);
+        files.extend(self.personal_settings_file(agent)?);
         Ok(files)
     }
 }

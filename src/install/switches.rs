@@ -1,8 +1,8 @@
 //! The settings of `gsd` itself that an install turns on. A hook does nothing until its one is on.
 
-use super::InstallOptions;
 use super::changes::{ChangeSet, read_exact};
 use super::scope::{InstallScope, Reach};
+use super::{InstallOptions, private};
 use crate::base::error::{Error, Result};
 use toml_edit::{DocumentMut, Value};
 
@@ -27,6 +27,10 @@ pub(super) fn turn_on(
     let before = read_exact(&path)?;
     let after = with_switches(before.as_deref().unwrap_or_default(), switches)
         .map_err(|error| error.in_file(path.display()))?;
+    if scope.reach == Reach::Private && before.as_ref() != Some(&after) {
+        let fix = "leave out --auto and --commit-reminder, or install those with --global";
+        private::refuse_if_tracked(scope, &path, fix)?;
+    }
     changes.edit_shared(path, before, Some(after));
     Ok(())
 }
@@ -42,7 +46,7 @@ fn wanted(scope: &InstallScope, options: InstallOptions) -> Vec<Switch> {
     }
     // A project's threshold would override the one that the user has chosen for all projects.
     let has_threshold =
-        || scope.reach == Reach::Project && scope.project.settings().threshold.is_some();
+        || scope.reach != Reach::User && scope.project.settings().threshold.is_some();
     if options.auto_handoff && !has_threshold() {
         switches.push(Switch {
             section: "auto",

@@ -35,6 +35,7 @@ mod pause;
 mod pause_input;
 mod planning;
 mod pre_commit;
+mod private;
 mod properties;
 mod recover;
 mod rules;

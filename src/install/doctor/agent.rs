@@ -20,7 +20,7 @@ pub(super) struct Installation {
 pub(super) fn installations(project: &Project) -> Vec<Installation> {
     let mut found = Vec::new();
     for agent in agents::ALL {
-        for reach in [Reach::Project, Reach::User] {
+        for reach in [Reach::Project.within(project), Reach::User] {
             found.extend(inspect(&InstallScope { project, reach }, agent));
         }
     }
@@ -124,7 +124,7 @@ fn describe(events: &[Event]) -> String {
 
 fn reinstall_advice(scope: &InstallScope, agent: &Agent) -> String {
     match scope.reach {
-        Reach::Project => format!("run `gsd install {}`", agent.name),
+        Reach::Project | Reach::Private => format!("run `gsd install {}`", agent.name),
         Reach::User => format!("run `gsd install {} --global`", agent.name),
     }
 }

@@ -4,12 +4,12 @@ mod agent;
 mod planning;
 
 use super::scope::{InstallScope, Reach};
-use super::{git_hook, merge_driver, program};
+use super::{git_hook, merge_driver, private, program};
 use crate::agents::{self, Event};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::git;
-use crate::memory::{self, approvals, hook_failures, notices};
+use crate::memory::{self, approvals, hook_failures, notices, privacy};
 use crate::project::Project;
 use agent::Installation;
 use schemars::JsonSchema;
@@ -67,6 +67,13 @@ pub(crate) fn run(request: &DoctorRequest, project: &Project) -> Result<Diagnosi
     {
         diagnosis.add("pre-commit", check_pre_commit(project));
         diagnosis.add("merge driver", merge_driver::check(project, repo));
+        if privacy::is_on(project) {
+            let reach = Reach::Private;
+            diagnosis.add(
+                "private use",
+                private::check(&InstallScope { project, reach }),
+            );
+        }
     }
     diagnosis.add_settings_problems(project, &installations);
     diagnosis.add_logged_problems(project);
