@@ -7,10 +7,8 @@ if [ ! -x "$gsd_program" ]; then
     *) gsd_program= ;;
   esac
 fi
-if [ -z "$gsd_program" ]; then
-  echo "warning: gsd was not found, so SUMMARY files were not checked" >&2
-else
+if [ -n "$gsd_program" ]; then
   # Only findings stop a commit; a failure of gsd itself does not.
   "$gsd_program" {{ options }}check --staged --quiet || [ $? -ne 1 ] || exit 1
-fi
+{{ otherwise }}fi
 # <<< gsd-handoff

@@ -76,6 +76,8 @@ pub(crate) struct HookSupport {
     /// The matcher for tools that run a shell command.
     pub shell_tools: &'static str,
     pub timeout_units_per_second: u64,
+    /// The agent warns at every start if the hook for a session's end asks for longer.
+    pub max_session_end_seconds: Option<u64>,
     /// Shown once the hooks are installed.
     pub install_note: Option<&'static str>,
 }

@@ -38,6 +38,7 @@ pub(super) static AGENT: Agent = Agent {
         event_name: Event::common_name,
         shell_tools: "Bash|PowerShell",
         timeout_units_per_second: 1,
+        max_session_end_seconds: None,
         install_note: None,
     }),
     has_status_line: true,

@@ -34,6 +34,7 @@ pub(super) static AGENT: Agent = Agent {
         event_name: Event::common_name,
         shell_tools: "Bash",
         timeout_units_per_second: 1,
+        max_session_end_seconds: Some(3),
         install_note: Some("Codex runs the hooks once you have trusted them: open /hooks there."),
     }),
     transcript: Some(TranscriptFormat {

@@ -33,6 +33,7 @@ pub(super) static AGENT: Agent = Agent {
         event_name,
         shell_tools: "run_shell_command",
         timeout_units_per_second: 1000,
+        max_session_end_seconds: None,
         install_note: None,
     }),
     shape_reply,

@@ -81,7 +81,8 @@ impl AgentInstaller<'_> {
         if options.hooks {
             self.add_hooks(hooks, main, &main.own_hooks())?;
         }
-        if options.status_line && self.agent.has_status_line {
+        let has_status_line = files.iter().any(AgentSettings::has_own_status_line);
+        if (options.status_line || has_status_line) && self.agent.has_status_line {
             // Personal settings outrank the others, so a status line there is the one that shows.
             let showing = files.iter().rfind(|file| file.status_line().is_some());
             let showing = showing.unwrap_or(main);
@@ -160,13 +161,18 @@ impl AgentInstaller<'_> {
             Event::Stop => STOP_HOOK_SECONDS,
             _ => HOOK_SECONDS,
         };
+        let limit = match event {
+            Event::SessionEnd => hooks.max_session_end_seconds,
+            _ => None,
+        };
         let matcher = match event {
             Event::PostToolUse => Some(hooks.shell_tools),
             _ => None,
         };
         HookEntry {
-            command,
-            timeout: seconds * hooks.timeout_units_per_second,
+            command: program::guarded(command, None),
+            timeout: limit.unwrap_or(seconds) * hooks.timeout_units_per_second,
+            is_timeout_fixed: limit.is_some(),
             matcher,
         }
     }
@@ -174,13 +180,14 @@ impl AgentInstaller<'_> {
     /// `showing` is the command that shows so far.
     fn add_status_line(&self, settings: &AgentSettings, showing: Option<&str>) {
         let mut command = format!("{} statusline", shell_word(&self.program));
-        if let Some(users_own) = showing.and_then(users_part_of_status_line) {
-            command += &format!(" --with {}", shell_word(&users_own));
+        let users_own = showing.and_then(users_part_of_status_line);
+        if let Some(users_own) = &users_own {
+            command += &format!(" --with {}", shell_word(users_own));
         } else if self.scope.reach != Reach::User {
             // A project's status line hides the user's own, so that one is looked up each time.
             command += " --with-user";
         }
-        settings.set_status_line(&command);
+        settings.set_status_line(&program::guarded(command, users_own.as_deref()));
     }
 
     fn notes(&self) -> Vec<String> {

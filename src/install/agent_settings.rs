@@ -41,6 +41,8 @@ pub(super) struct HookEntry {
     pub command: String,
     /// In the agent's own unit.
     pub timeout: u64,
+    /// The agent allows no longer one, so it also replaces what an earlier install wrote.
+    pub is_timeout_fixed: bool,
     /// The tools that it is limited to.
     pub matcher: Option<&'static str>,
 }
@@ -142,6 +144,11 @@ impl AgentSettings {
     pub fn set_hook(&self, event: &str, entry: &HookEntry) -> Result<()> {
         if let Some(hook) = self.own_hooks().iter().find(|hook| hook.event == event) {
             set_command(&hook.handler, &entry.command);
+            if entry.is_timeout_fixed
+                && let Some(timeout) = hook.handler.get("timeout")
+            {
+                timeout.set_value(to_tree(entry.timeout.into()));
+            }
             return Ok(());
         }
         let events = self.top.object_value_or_set(HOOKS);
@@ -266,6 +273,7 @@ mod tests {
             let entry = HookEntry {
                 command: command.into(),
                 timeout: 1,
+                is_timeout_fixed: false,
                 matcher: None,
             };
             settings.set_hook("Stop", &entry).unwrap();

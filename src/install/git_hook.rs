@@ -18,6 +18,10 @@ const BLOCK: &str = include_str!("../../templates/pre-commit.sh");
 const SHEBANG: &str = "#!/bin/sh\n";
 const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
 
+const WARN_IF_MISSING: &str = r#"else
+  echo "warning: gsd was not found, so SUMMARY files were not checked" >&2
+"#;
+
 const KEPT_NAME: &str = "pre-commit.before-gsd";
 const RUN_KEPT: &str = r#"gsd_kept="$(dirname "$0")/pre-commit.before-gsd"
 [ ! -x "$gsd_kept" ] || exec "$gsd_kept" "$@"
@@ -26,7 +30,7 @@ const RUN_KEPT: &str = r#"gsd_kept="$(dirname "$0")/pre-commit.before-gsd"
 const HUSKY_ADVICE: &str = "\
 husky owns the pre-commit hook. Add this line to .husky/pre-commit:
 
-  gsd check --staged";
+  if command -v gsd >/dev/null; then gsd check --staged; fi";
 
 const LEFTHOOK_ADVICE: &str = "\
 lefthook owns the pre-commit hook. Add this to lefthook.yml:
@@ -34,7 +38,7 @@ lefthook owns the pre-commit hook. Add this to lefthook.yml:
   pre-commit:
     jobs:
       - name: gsd
-        run: gsd check --staged";
+        run: if command -v gsd >/dev/null; then gsd check --staged; fi";
 
 const PRE_COMMIT_ADVICE: &str = "\
 pre-commit owns the hook. Add this under `repos:` in .pre-commit-config.yaml:
@@ -43,7 +47,7 @@ pre-commit owns the hook. Add this under `repos:` in .pre-commit-config.yaml:
     hooks:
       - id: gsd-check
         name: gsd check
-        entry: gsd check --staged
+        entry: sh -c 'if command -v gsd >/dev/null; then gsd check --staged; fi'
         language: system
         pass_filenames: false
         always_run: true";
@@ -207,9 +211,11 @@ fn reason_to_leave(scope: &InstallScope, hook: &Path) -> Option<String> {
 fn block_for(scope: &InstallScope, hook: &Path) -> String {
     let mut program = program::own_path();
     let mut options = String::new();
-    // Such a hook must work on other machines too.
+    let mut otherwise = WARN_IF_MISSING;
+    // Such a hook must suit other machines too, and teammates who have no `gsd`.
     if may_get_committed(scope, hook) {
         program.clear();
+        otherwise = "";
     }
     if scope.reach != Reach::User
         && let Some(repo) = &scope.project.repo
@@ -219,6 +225,7 @@ fn block_for(scope: &InstallScope, hook: &Path) -> String {
         }
     }
     BLOCK
+        .replace("{{ otherwise }}", otherwise)
         .replace("{{ program }}", &shell_word(&program))
         .replace("{{ options }}", &options)
 }

@@ -66,6 +66,15 @@ fn pause_work_then_clear_brings_the_blocking_items_back() {
 }
 
 #[test]
+fn a_private_install_has_its_commands_and_hooks() {
+    let rig = Rig::new();
+    rig.repo.gsd("install claude --private");
+    rig.repo.gsd("pause --blocking 'Sign the contract'");
+    assert_check_runs_with_the_handoff_restored(&rig, &[]);
+    assert_eq!(rig.repo.git("status --porcelain"), "");
+}
+
+#[test]
 fn a_clear_with_no_pause_brings_the_draft() {
     let rig = Rig::new();
     rig.repo.gsd("install claude --global");
@@ -122,7 +131,7 @@ fn a_real_commit_gets_the_reminder_and_a_failed_one_does_not() {
     rig.mock.assert_request(2, &[reminder]);
 }
 
-fn with_the_plugins_files() -> Rig {
+pub fn with_the_plugins_files() -> Rig {
     let rig = Rig::new();
     for part in [".claude-plugin", "commands", "hooks"] {
         rig.repo

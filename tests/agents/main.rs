@@ -17,3 +17,4 @@ mod lifecycle;
 mod mock;
 mod others;
 mod rig;
+mod teammate;

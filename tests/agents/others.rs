@@ -5,6 +5,8 @@ use crate::rig::Rig;
 use crate::support::*;
 use serde_json::json;
 
+pub const CODEX: &str = "codex exec --dangerously-bypass-hook-trust --sandbox danger-full-access";
+
 fn install_and_pause(rig: &Rig, options: &str) {
     rig.repo.gsd(&format!("install {options}"));
     rig.repo.gsd("pause --blocking 'Sign the contract'");
@@ -51,8 +53,7 @@ fn assert_hooks_ran(rig: &Rig) {
     assert!((120..130).any(names_size), "{resume}");
 }
 
-#[test]
-fn codex_loads_the_commands_and_runs_the_hooks() {
+pub fn with_codex() -> Rig {
     let rig = with_every_hook("codex");
     let url = &rig.mock.url;
     let root = rig.repo.root.display();
@@ -70,17 +71,22 @@ trust_level = 'trusted'
 "
     );
     rig.repo.write("../home/.codex/config.toml", config);
+    rig
+}
+
+#[test]
+fn codex_loads_the_commands_and_runs_the_hooks() {
+    let rig = with_codex();
     play_session(&rig, "exec_command", "cmd");
-    let codex = "codex exec --dangerously-bypass-hook-trust --sandbox danger-full-access";
     rig.run(&format!(
-        "{codex} 'Port the compiler, then $handoff-pause-work'"
+        "{CODEX} 'Port the compiler, then $handoff-pause-work'"
     ));
     let commands = ["handoff-resume-work", "What is on record now"];
     rig.mock.assert_request(0, &commands);
     assert_hooks_ran(&rig);
 }
 
-fn with_gemini() -> Rig {
+pub fn with_gemini() -> Rig {
     let rig = with_every_hook("gemini");
     let repo = &rig.repo;
     let settings = json!({

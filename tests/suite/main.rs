@@ -44,6 +44,8 @@ mod settings;
 mod statusline;
 mod table;
 #[cfg(unix)]
+mod teammates;
+#[cfg(unix)]
 mod terminal;
 mod verify;
 mod versions;

@@ -196,12 +196,14 @@ fn hooks_path_is_honoured() {
 #[cfg(unix)]
 #[test]
 fn a_missing_gsd_lets_the_commit_through() {
-    let repo = with_a_shared_hook();
+    let repo = guarded(GOOD);
+    repo.replace(HOOK, GSD, "/gone/gsd");
+    repo.write(FILE, BAD);
     repo.script(
         "../home/bin/gsd",
         "#!/bin/sh\necho another program\nexit 1\n",
     );
-    repo.run("git commit -m x")
+    repo.run("git commit -am x")
         .exits(0)
         .complains("gsd was not found");
 }
