@@ -2,26 +2,6 @@
 
 use crate::base::process;
 
-/// The arguments of a line that runs this subcommand of `gsd`, by any path.
-pub(crate) fn gsd_arguments(line: &str, subcommand: &str) -> Option<Vec<String>> {
-    match shlex::split(line)?.as_slice() {
-        [program, given, arguments @ ..] if process::is_gsd(program) && given == subcommand => {
-            Some(arguments.to_vec())
-        }
-        _ => None,
-    }
-}
-
-/// The user's own part of a status line's command. That is all of it, unless it runs ours:
-/// of `gsd statusline --with date` it is `date`, and `gsd statusline` has none.
-pub(crate) fn users_part_of_status_line(line: &str) -> Option<String> {
-    let Some(arguments) = gsd_arguments(line, "statusline") else {
-        return Some(line.to_owned());
-    };
-    let flag = arguments.iter().position(|word| word == "--with")?;
-    arguments.get(flag + 1).cloned()
-}
-
 /// Whether a command does nothing but run `gsd`, perhaps after a `cd`.
 /// Only the first line is looked at, since the rest may be a here-document.
 pub(super) fn only_runs_gsd(command: &str) -> bool {
@@ -57,13 +37,5 @@ mod tests {
         assert!(only_runs_gsd("gsd pause --from - <<'E'\nx; y\nE"));
         assert!(!only_runs_gsd("gsd drift; cat big"));
         assert!(!only_runs_gsd("echo gsd"));
-    }
-
-    #[test]
-    fn the_users_status_line_is_found_inside_ours() {
-        let part = users_part_of_status_line;
-        assert_eq!(part("date -u").unwrap(), "date -u");
-        assert_eq!(part("gsd statusline --with 'date -u'").unwrap(), "date -u");
-        assert_eq!(part("gsd statusline --with-user"), None);
     }
 }

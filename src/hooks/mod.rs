@@ -4,9 +4,10 @@
 
 mod auto;
 mod call;
-pub(crate) mod command_line;
+mod command_line;
 mod draft;
 mod recap;
+pub(crate) mod registered_line;
 mod reminder;
 mod restore;
 pub(crate) mod status_line;

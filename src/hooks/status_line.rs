@@ -1,7 +1,7 @@
 //! Gathers what an agent's status bar shows: the user's own line, and the state of the handoff.
 
 use super::auto::{self, Progress};
-use super::{call, command_line};
+use super::{call, registered_line};
 use crate::agents::{self, Payload};
 use crate::base::environment::Environment;
 use crate::base::error::Result;
@@ -74,7 +74,7 @@ fn run_other_line(request: &StatusRequest, environment: &Environment) -> Option<
             let configured = agents::ALL
                 .iter()
                 .find_map(|agent| agent.users_status_line(environment))?;
-            process::shell(&command_line::users_part_of_status_line(&configured)?)
+            process::shell(&registered_line::users_part_of_status_line(&configured)?)
         }
     };
     let finished = process::run(command, request.input, OTHER_LINE_TIMEOUT).ok()?;

@@ -7,7 +7,9 @@ use super::{InstallOptions, private, program, switches};
 use crate::agents::{self, Agent, Event, HookSupport};
 use crate::base::error::Result;
 use crate::base::text::shell_word;
-use crate::hooks::command_line::users_part_of_status_line;
+use crate::hooks::registered_line::{
+    Author, author_of_status_line, guarded, users_part_of_status_line,
+};
 
 const HOOK_SECONDS: u64 = 20;
 /// The hook at the end of a turn may wait for a model to write the brief.
@@ -81,7 +83,9 @@ impl AgentInstaller<'_> {
         if options.hooks {
             self.add_hooks(hooks, main, &main.own_hooks())?;
         }
-        let has_status_line = files.iter().any(AgentSettings::has_own_status_line);
+        let has_status_line = files
+            .iter()
+            .any(|file| file.has_status_line_by(Author::Gsd));
         if (options.status_line || has_status_line) && self.agent.has_status_line {
             // Personal settings outrank the others, so a status line there is the one that shows.
             let showing = files.iter().rfind(|file| file.status_line().is_some());
@@ -89,6 +93,7 @@ impl AgentInstaller<'_> {
             self.add_status_line(showing, showing.status_line());
         }
         for file in files {
+            note_mixed_lines(self.scope, &file, changes);
             if !file.is_empty() {
                 let after = file.text();
                 changes.edit_shared(file.path, file.as_read, Some(after));
@@ -112,10 +117,12 @@ impl AgentInstaller<'_> {
                 present.extend(shared.own_hooks());
                 self.add_hooks(hooks, &personal, &present)?;
             }
-            let wants_status_line = self.options.status_line || shared.has_own_status_line();
+            let wants_status_line =
+                self.options.status_line || shared.has_status_line_by(Author::Gsd);
             if wants_status_line && self.agent.has_status_line {
                 self.add_status_line(&personal, personal.status_line().or(shared.status_line()));
             }
+            note_mixed_lines(self.scope, &personal, changes);
             let after = personal.text();
             changes.edit_shared(personal.path, personal.as_read, Some(after));
         }
@@ -170,7 +177,7 @@ impl AgentInstaller<'_> {
             _ => None,
         };
         HookEntry {
-            command: program::guarded(command, None),
+            command: guarded(command, None),
             timeout: limit.unwrap_or(seconds) * hooks.timeout_units_per_second,
             is_timeout_fixed: limit.is_some(),
             matcher,
@@ -179,6 +186,9 @@ impl AgentInstaller<'_> {
 
     /// `showing` is the command that shows so far.
     fn add_status_line(&self, settings: &AgentSettings, showing: Option<&str>) {
+        if showing.map(author_of_status_line) == Some(Author::Both) {
+            return;
+        }
         let mut command = format!("{} statusline", shell_word(&self.program));
         let users_own = showing.and_then(users_part_of_status_line);
         if let Some(users_own) = &users_own {
@@ -187,7 +197,7 @@ impl AgentInstaller<'_> {
             // A project's status line hides the user's own, so that one is looked up each time.
             command += " --with-user";
         }
-        settings.set_status_line(&program::guarded(command, users_own.as_deref()));
+        settings.set_status_line(&guarded(command, users_own.as_deref()));
     }
 
     fn notes(&self) -> Vec<String> {
@@ -271,8 +281,9 @@ fn restore_settings(
     if current.trim().is_empty() {
         return;
     }
+    note_mixed_lines(scope, &settings, changes);
     settings.remove_own_hooks();
-    if settings.has_own_status_line() {
+    if settings.has_status_line_by(Author::Gsd) {
         match settings.status_line().and_then(users_part_of_status_line) {
             Some(users_own) if line_below.as_ref() != Some(&users_own) => {
                 settings.set_status_line(&users_own)
@@ -290,6 +301,13 @@ fn restore_settings(
         _ => Some(without_ours),
     };
     changes.edit_shared(settings.path, settings.as_read, after);
+}
+
+fn note_mixed_lines(scope: &InstallScope, settings: &AgentSettings, changes: &mut ChangeSet) {
+    let shown_path = scope.project.relative(&settings.path);
+    changes
+        .notes
+        .extend(settings.notes_on_mixed_lines(&shown_path));
 }
 
 fn has_other_agent_with_hooks(scope: &InstallScope, agent: &Agent) -> bool {

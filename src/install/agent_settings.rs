@@ -11,7 +11,7 @@
 
 use super::changes::read_exact;
 use crate::base::error::{Error, Result};
-use crate::hooks::command_line::gsd_arguments;
+use crate::hooks::registered_line::{Author, author_of_hook, author_of_status_line};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::{Value, json};
@@ -47,11 +47,12 @@ pub(super) struct HookEntry {
     pub matcher: Option<&'static str>,
 }
 
-/// A hook of ours that is registered.
+/// A registered hook that runs ours.
 pub(super) struct RegisteredHook {
     /// The agent's name for the event.
     pub event: String,
     pub command: String,
+    pub author: Author,
     group: CstObject,
     handler: CstObject,
 }
@@ -125,10 +126,11 @@ impl AgentSettings {
             for group in objects_in(event.array_value()) {
                 for handler in objects_in(group.array_value(HOOKS)) {
                     if let Some(command) = command_of(&handler)
-                        && gsd_arguments(&command, "hook").is_some()
+                        && author_of_hook(&command) != Author::User
                     {
                         found.push(RegisteredHook {
                             event: event.decoded_name().unwrap_or_default(),
+                            author: author_of_hook(&command),
                             command,
                             group: group.clone(),
                             handler,
@@ -143,6 +145,9 @@ impl AgentSettings {
     /// If we have a hook for the event already, only its command is brought up to date.
     pub fn set_hook(&self, event: &str, entry: &HookEntry) -> Result<()> {
         if let Some(hook) = self.own_hooks().iter().find(|hook| hook.event == event) {
+            if hook.author == Author::Both {
+                return Ok(());
+            }
             set_command(&hook.handler, &entry.command);
             if entry.is_timeout_fixed
                 && let Some(timeout) = hook.handler.get("timeout")
@@ -172,6 +177,9 @@ impl AgentSettings {
             return;
         };
         for hook in self.own_hooks() {
+            if hook.author == Author::Both {
+                continue;
+            }
             hook.handler.remove();
             if is_empty_list(&hook.group, HOOKS) {
                 hook.group.remove();
@@ -190,9 +198,25 @@ impl AgentSettings {
         self.values_as_read[STATUS_LINE][COMMAND].as_str()
     }
 
-    pub fn has_own_status_line(&self) -> bool {
-        self.status_line()
-            .is_some_and(|line| gsd_arguments(line, "statusline").is_some())
+    pub fn has_status_line_by(&self, author: Author) -> bool {
+        self.status_line().map(author_of_status_line) == Some(author)
+    }
+
+    /// A note for each command that the user has built around ours.
+    pub fn notes_on_mixed_lines(&self, shown_path: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for hook in self.own_hooks() {
+            if hook.author == Author::Both {
+                lines.push(hook.command);
+            }
+        }
+        if self.has_status_line_by(Author::Both) {
+            lines.extend(self.status_line().map(str::to_owned));
+        }
+        let note = |line| {
+            format!("In {shown_path}, your own command runs gsd, and was left alone: {line}")
+        };
+        lines.iter().map(note).collect()
     }
 
     /// If there is one, only its command changes, so the user's padding and refresh interval stay.

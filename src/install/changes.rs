@@ -2,7 +2,7 @@
 
 use super::marked_block::BlockName;
 use super::scope::{InstallScope, Reach};
-use super::{InstallAction, MARKER, agent_settings, merge_driver};
+use super::{InstallAction, MARKER, agent_settings, git_hook, merge_driver};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
 use crate::git::Repo;
@@ -261,7 +261,7 @@ impl FileChange {
             return Ok(());
         };
         files::write_atomic(&self.path, text.as_bytes(), Durability::Synced)?;
-        if self.role == FileRole::GitHook {
+        if self.role == FileRole::GitHook && !git_hook::is_executable(&self.path) {
             files::make_executable(&self.path)?;
         }
         Ok(())

@@ -23,7 +23,9 @@ const WARN_IF_MISSING: &str = r#"else
 "#;
 
 const KEPT_NAME: &str = "pre-commit.before-gsd";
-const RUN_KEPT: &str = r#"gsd_kept="$(dirname "$0")/pre-commit.before-gsd"
+const RUN_KEPT: &str = include_str!("../../templates/run-kept-hook.sh");
+/// What the first release wrote in its place.
+const FIRST_RUN_KEPT: &str = r#"gsd_kept="$(dirname "$0")/pre-commit.before-gsd"
 [ ! -x "$gsd_kept" ] || exec "$gsd_kept" "$@"
 "#;
 
@@ -96,13 +98,19 @@ pub(super) fn install(scope: &InstallScope) -> Result<ChangeSet> {
         return Ok(changes);
     }
     let block = block_for(scope, &path);
-    let Some(users_script) = users_script else {
+    let Some(mut users_script) = users_script else {
         changes.push(hook_change(path, None, Some(format!("{SHEBANG}{block}"))));
         return Ok(changes);
     };
+    if had_block && only_runs_kept(&users_script) {
+        users_script = format!("{SHEBANG}{RUN_KEPT}");
+    }
+    // With our block in it, such a hook would pass for one that we made, and be removed later.
+    let is_blank = !had_block && users_script == SHEBANG;
     // Editing a link would change a file elsewhere, and a disabled hook must not come to life.
     let is_live_file = !path.is_symlink() && is_executable(&path);
     if (is_live_file || had_block)
+        && !is_blank
         && let Some(script) = with_block(&users_script, &block)
     {
         // Written even if its text is right, since writing is what makes it executable.
@@ -128,7 +136,7 @@ pub(super) fn uninstall(scope: &InstallScope) -> Result<ChangeSet> {
         changes.notes.push(reason);
         return Ok(changes);
     }
-    let only_runs_kept = rest == format!("{SHEBANG}{RUN_KEPT}");
+    let only_runs_kept = only_runs_kept(&rest);
     let kept_as = path.with_file_name(KEPT_NAME);
     if only_runs_kept && exists(&kept_as) {
         let place = path.clone();
@@ -138,6 +146,14 @@ pub(super) fn uninstall(scope: &InstallScope) -> Result<ChangeSet> {
     let after = if is_wholly_ours { None } else { Some(rest) };
     changes.push(hook_change(path, current, after));
     Ok(changes)
+}
+
+/// Whether a script, less our block, is the one that stands in for a hook that was moved aside.
+fn only_runs_kept(script: &str) -> bool {
+    matches!(
+        script.strip_prefix(SHEBANG),
+        Some(RUN_KEPT | FIRST_RUN_KEPT)
+    )
 }
 
 fn hook_change(path: PathBuf, before: Option<String>, after: Option<String>) -> FileChange {

@@ -2,7 +2,6 @@
 
 use super::MARKER;
 use crate::base::paths;
-use crate::base::text::shell_word;
 use std::path::Path;
 use std::{env, fs};
 
@@ -13,18 +12,6 @@ pub(super) fn for_hooks() -> String {
     match which::which(BARE_NAME) {
         Ok(found) if is_ours(&found) => BARE_NAME.into(),
         _ => own_path(),
-    }
-}
-
-/// Makes a line of shell harmless where `gsd` is missing, as on a teammate's machine: it prints no
-/// error, and runs `fallback`. On Windows an agent may use PowerShell, which cannot read this form.
-pub(super) fn guarded(line: String, fallback: Option<&str>) -> String {
-    if cfg!(windows) {
-        return line;
-    }
-    match fallback {
-        Some(command) => format!("{line} 2>/dev/null || eval {}", shell_word(command)),
-        None => format!("{line} 2>/dev/null || true"),
     }
 }
 

@@ -145,6 +145,39 @@ fn settings_that_do_not_parse_are_refused_before_anything_is_written() {
 }
 
 #[test]
+fn a_command_that_the_user_built_around_ours_is_never_changed() {
+    for (hook, line) in [
+        (
+            "gsd hook session-start && ./mine.sh",
+            "gsd statusline | cut -c1-40; ./mine.sh",
+        ),
+        (
+            "./mine.sh; gsd hook session-start",
+            "./mine.sh; gsd statusline",
+        ),
+    ] {
+        let theirs = json!({
+            "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": hook}]}]},
+            "statusLine": {"type": "command", "command": line},
+        });
+        let repo = Sandbox::new();
+        repo.write(SETTINGS, theirs.to_string());
+        repo.gsd("install claude --statusline")
+            .prints(hook)
+            .prints(line);
+        let installed = settings(&repo);
+        assert_eq!(
+            installed["hooks"]["SessionStart"],
+            theirs["hooks"]["SessionStart"]
+        );
+        assert_eq!(installed["statusLine"], theirs["statusLine"]);
+        repo.gsd("doctor").prints("hooks: session-start");
+        repo.gsd("uninstall claude").prints("was left alone");
+        assert_eq!(settings(&repo), theirs);
+    }
+}
+
+#[test]
 fn only_the_quiet_hooks_come_unasked() {
     let repo = Sandbox::new();
     repo.gsd("install claude");

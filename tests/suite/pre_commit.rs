@@ -171,6 +171,78 @@ fn an_existing_hook_in_another_language_keeps_running_and_comes_back() {
     assert_keeps_running_and_comes_back("#!/usr/bin/env perl\nexit(-e 'refuse' ? 1 : 0);\n");
 }
 
+/// Refuses every commit, but only if it is run by its name and finds both of its helpers.
+#[cfg(unix)]
+const PARTICULAR_HOOK: &str = r#"#!/usr/bin/env perl
+use Cwd 'abs_path'; use File::Basename;
+my $is_at_home = basename($0) eq 'pre-commit' && -e dirname($0) . '/.beside-the-link'
+    && -e dirname($0) . '/../HEAD' && -e dirname(abs_path($0)) . '/beside-the-script';
+print STDERR "mine ran\n";
+exit($is_at_home ? 1 : 0);
+"#;
+
+#[cfg(unix)]
+#[test]
+fn a_hook_that_is_moved_aside_still_knows_its_name_and_place() {
+    for (script, link) in [
+        ("scripts/hook", Some("../../scripts/hook")),
+        (".git/hooks/dispatch", Some("dispatch")),
+        (HOOK, None),
+    ] {
+        let repo = Sandbox::new();
+        repo.script(script, PARTICULAR_HOOK);
+        std::fs::write(repo.path(script).with_file_name("beside-the-script"), "").unwrap();
+        repo.write(".git/hooks/.beside-the-link", "");
+        if let Some(target) = link {
+            std::os::unix::fs::symlink(target, repo.path(HOOK)).unwrap();
+        }
+        for step in ["drift", "install git", "uninstall git"] {
+            repo.gsd(step);
+            repo.run("git commit --allow-empty -m x")
+                .exits(1)
+                .complains("mine ran");
+            assert_lacks(&repo.run("ls .git").stdout, "hooks.gsd");
+        }
+        assert_eq!(repo.path(HOOK).is_symlink(), link.is_some());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hook_comes_back_with_its_mode_even_if_it_does_nothing() {
+    use std::os::unix::fs::PermissionsExt;
+    for script in ["#!/bin/sh\n", "#!/bin/sh\ntrue\n"] {
+        for mode in [0o700, 0o744] {
+            let repo = Sandbox::new();
+            repo.script(HOOK, script);
+            repo.run(&format!("chmod {mode:o} {HOOK}")).exits(0);
+            repo.gsd("install git");
+            repo.gsd("install git").prints("Nothing to change");
+            repo.commit("Passes");
+            repo.gsd("uninstall git");
+            assert_eq!(repo.read(HOOK), script);
+            let permissions = repo.path(HOOK).metadata().unwrap().permissions();
+            assert_eq!(permissions.mode() & 0o777, mode);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_hook_of_version_1_is_upgraded_and_uninstalled() {
+    let installed = source("tests/fixtures/installed-by-version-1/pre-commit");
+    let kept = "#!/bin/sh\n[ $(basename $0) != pre-commit ]\n";
+    for (first, code) in [("drift", 0), ("install git", 1)] {
+        let repo = Sandbox::new();
+        repo.script(HOOK, &std::fs::read_to_string(&installed).unwrap());
+        repo.script(&format!("{HOOK}.before-gsd"), kept);
+        repo.gsd(first);
+        repo.run("git commit --allow-empty -m x").exits(code);
+        repo.gsd("uninstall git");
+        assert_eq!(repo.read(HOOK), kept);
+    }
+}
+
 /// The hook is in a folder of the project, and a bad SUMMARY is staged.
 #[cfg(unix)]
 fn with_a_shared_hook() -> Sandbox {

@@ -3,6 +3,7 @@
 use crate::agents::{self, Agent, Event};
 use crate::base::error::{Error, Result};
 use crate::base::files;
+use crate::hooks::registered_line::Author;
 use crate::install::agent_settings::{AgentSettings, RegisteredHook};
 use crate::install::program;
 use crate::install::scope::{InstallScope, OwnFile, Reach};
@@ -83,6 +84,9 @@ fn is_up_to_date(file: &OwnFile) -> bool {
 
 /// The program that a hook runs, if it is gone. A bare `gsd` has a check of its own.
 fn missing_program(hook: &RegisteredHook) -> Option<String> {
+    if hook.author == Author::Both {
+        return None;
+    }
     let program = shlex::split(&hook.command)?.into_iter().next()?;
     if program == program::BARE_NAME || which::which(&program).is_ok() {
         return None;
