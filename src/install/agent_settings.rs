@@ -73,7 +73,7 @@ impl AgentSettings {
         let refuse = |why: &str| {
             Error::invalid(format!("{why}, so it was left alone"))
                 .in_file(path.display())
-                .hint("mend it (comments and trailing commas are not JSON), then try again")
+                .hint("fix it (comments and trailing commas are not JSON), then try again")
         };
         let text = as_read.as_deref().unwrap_or_default();
         let mut text = text.trim_start_matches(BYTE_ORDER_MARK);
@@ -160,7 +160,7 @@ impl AgentSettings {
         let Some(groups) = events.array_value_or_create(event) else {
             return Err(Error::invalid(format!("`hooks.{event}` is not a list"))
                 .in_file(self.path.display())
-                .hint("mend it, then try again"));
+                .hint("fix it, then try again"));
         };
         let handler = json!({"type": "command", COMMAND: entry.command, "timeout": entry.timeout});
         let group = match entry.matcher {

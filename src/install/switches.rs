@@ -60,7 +60,7 @@ fn wanted(scope: &InstallScope, options: InstallOptions) -> Vec<Switch> {
 /// Sets each key that is absent or `false`. Any other value is the user's choice.
 fn with_switches(toml: &str, switches: Vec<Switch>) -> Result<String> {
     let refuse = |why: &str| {
-        Error::invalid(format!("{why}, so it was left alone")).hint("mend it, then try again")
+        Error::invalid(format!("{why}, so it was left alone")).hint("fix it, then try again")
     };
     let mut document = toml
         .parse::<DocumentMut>()
