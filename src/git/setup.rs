@@ -2,11 +2,21 @@
 
 use super::{Repo, run};
 use crate::base::error::Result;
+use crate::base::paths;
 use std::path::{Path, PathBuf};
+
+/// As major and minor number.
+pub(crate) const OLDEST_VERSION: (u32, u32) = (2, 30);
 
 /// What `git --version` prints.
 pub(crate) fn version(folder: &Path) -> Result<String> {
     run::text(run::command(folder, &["--version"]))
+}
+
+/// The major and minor number in a text such as "git version 2.39.3 (Apple Git-146)".
+pub(crate) fn version_number(printed: &str) -> Option<(u32, u32)> {
+    let mut numbers = printed.strip_prefix("git version ")?.split(['.', ' ']);
+    Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
 }
 
 /// The hooks folder that all of the user's repositories share, if there is one.
@@ -26,9 +36,9 @@ pub(crate) fn global_hooks_folder(folder: &Path) -> Option<PathBuf> {
 impl Repo {
     /// Where git looks for this repository's hooks.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
-        let args = ["rev-parse", "--path-format=absolute", "--git-path", "hooks"];
+        let args = ["rev-parse", "--git-path", "hooks"];
         let folder = run::text(run::command(&self.work_tree, &args))?;
-        Ok(PathBuf::from(folder))
+        Ok(paths::resolve(&self.work_tree.join(folder)))
     }
 
     /// The clone's own settings. This and the lists in `info/` hold for all of its worktrees.

@@ -27,6 +27,31 @@ fn another_gsd_on_the_path() {
 }
 
 #[test]
+fn a_git_older_than_2_30() {
+    let repo = Sandbox::without_git();
+    let with_git = |version: &str| {
+        repo.script(
+            "../home/bin/git",
+            &format!("#!/bin/sh\necho 'git version {version}'\n"),
+        );
+        repo.run("gsd doctor")
+    };
+    for version in ["2.29.3", "2.9.5", "1.99.0"] {
+        with_git(version)
+            .exits(1)
+            .prints("install git 2.30 or newer");
+    }
+    for version in [
+        "2.30.0",
+        "2.39.3 (Apple Git-146)",
+        "2.47.1.windows.2",
+        "3.0.0",
+    ] {
+        with_git(version).exits(0);
+    }
+}
+
+#[test]
 fn a_missing_command_file() {
     let repo = installed();
     repo.remove(".claude/skills/handoff-add/SKILL.md");

@@ -176,9 +176,15 @@ fn check_program(installations: &[Installation]) -> Result<String> {
 }
 
 fn check_git(project: &Project) -> Result<String> {
+    let version = git::version(&project.root)?;
+    if git::version_number(&version).is_some_and(|number| number < git::OLDEST_VERSION) {
+        let (major, minor) = git::OLDEST_VERSION;
+        let fix = format!("install git {major}.{minor} or newer");
+        return Err(Error::git(format!("{version} is too old")).hint(fix));
+    }
     match project.git_trouble() {
         Some(trouble) => Err(Error::git(trouble.to_string()).hint("make `git status` work here")),
-        None => git::version(&project.root),
+        None => Ok(version),
     }
 }
 
