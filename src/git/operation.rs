@@ -22,6 +22,9 @@ const MARKERS: [(&str, Operation); 6] = [
     ("REVERT_HEAD", Operation::Revert),
 ];
 
+/// A repository that keeps its references in a table has these there too, and not as files.
+const MARKERS_IN_REFTABLE: [&str; 2] = ["CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
 impl Operation {
     /// The git command that started it.
     pub fn name(self) -> &'static str {
@@ -40,8 +43,17 @@ impl Repo {
     pub fn unfinished_operation(&self) -> Option<Operation> {
         MARKERS
             .into_iter()
-            .find(|(marker, _)| self.git_dir.join(marker).exists())
+            .find(|(marker, _)| self.has_marker(marker))
             .map(|(_, operation)| operation)
+    }
+
+    fn has_marker(&self, marker: &str) -> bool {
+        if self.git_dir.join(marker).exists() {
+            return true;
+        }
+        MARKERS_IN_REFTABLE.contains(&marker)
+            && self.common_dir.join("reftable").is_dir()
+            && self.commit(marker).is_some()
     }
 
     /// The full name of the reference that is being rebased.

@@ -2,7 +2,7 @@
 
 use super::raw_diff::{self, Difference};
 use super::{Operation, Repo, run};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::paths::file_name;
 use std::path::Path;
@@ -87,7 +87,13 @@ impl Repo {
         if let Some(index) = index {
             git.env("GIT_INDEX_FILE", index);
         }
-        Ok(raw_diff::parse(&run::bytes(git)?))
+        let output = run::bytes(git).map_err(|error| self.refusal().unwrap_or(error))?;
+        Ok(raw_diff::parse(&output))
+    }
+
+    /// Why git will not open the repository. `git diff` only complains about its options then.
+    fn refusal(&self) -> Option<Error> {
+        run::silently(self.git(&["rev-parse", "--git-dir"])).err()
     }
 
     /// A blob's content, within the size limit for any file. `name` is for the error.

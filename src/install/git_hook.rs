@@ -8,8 +8,8 @@ use super::marked_block::BlockName;
 use super::program;
 use super::scope::{InstallScope, Reach};
 use crate::base::error::{Error, Result};
-use crate::base::files;
 use crate::base::text::shell_word;
+use crate::base::{files, paths};
 use crate::git;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -214,11 +214,21 @@ fn may_get_committed(scope: &InstallScope, hook: &Path) -> bool {
 }
 
 /// Why the hook at this place is not this install's to change, if it is not.
-fn reason_to_leave(scope: &InstallScope, hook: &Path) -> Option<String> {
+pub(super) fn reason_to_leave(scope: &InstallScope, hook: &Path) -> Option<String> {
     let shown = scope.project.relative(hook);
     if scope.reach == Reach::Private && may_get_committed(scope, hook) {
         return Some(format!(
             "{shown} was left alone: git would show a change there, and this use is private."
+        ));
+    }
+    let is_for_all = |folder: PathBuf| hook.parent() == Some(&paths::resolve(&folder));
+    if scope.reach != Reach::User
+        && git::global_hooks_folder(&scope.project.root).is_some_and(is_for_all)
+    {
+        return Some(format!(
+            "{} was left alone: your global core.hooksPath makes it the hook of every repository. \
+             Add --global to change it.",
+            hook.display()
         ));
     }
     None

@@ -43,6 +43,20 @@ fn a_reftable_repository() {
 }
 
 #[test]
+#[ignore = "needs git 2.45 or later"]
+fn an_unfinished_pick_or_revert_in_a_reftable_repository() {
+    for operation in ["cherry-pick", "revert"] {
+        let repo = Sandbox::initialised("--ref-format=reftable");
+        repo.commit_app();
+        let second = repo.commit_file("app.txt", "second\n", "Second");
+        repo.commit_file("app.txt", "third\n", "Third");
+        repo.gsd("resume").omits(operation);
+        repo.run(&format!("git {operation} {second}")).exits(1);
+        repo.gsd("resume").prints(operation);
+    }
+}
+
+#[test]
 fn a_sha256_repository() {
     whole_story(&Sandbox::initialised("--object-format=sha256"));
 }

@@ -295,6 +295,43 @@ fn where_a_manager_owns_the_hook_its_lines_are_printed() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn the_hook_of_every_repository_is_changed_only_with_global() {
+    let repo = Sandbox::new();
+    let hook = "../home/hooks/pre-commit";
+    repo.git("config --global core.hooksPath '~/hooks'");
+    repo.gsd("install git")
+        .prints("every repository")
+        .prints(".git/config");
+    assert!(!repo.has(hook));
+    repo.gsd("doctor").prints("--global");
+    repo.gsd("install git --global");
+    repo.gsd("uninstall git").prints("every repository");
+    assert!(repo.has(hook));
+    repo.gsd("uninstall git --global");
+    assert!(!repo.has(hook));
+}
+
+#[test]
+#[ignore = "needs git 2.36 or later"]
+fn a_repository_that_git_distrusts_is_explained() {
+    Sandbox::new()
+        .run("GIT_TEST_ASSUME_DIFFERENT_OWNER=1 gsd check --staged")
+        .exits(2)
+        .complains("dubious ownership")
+        .omits("usage");
+}
+
+#[test]
+fn a_repository_known_only_by_git_dir_is_explained() {
+    let repo = Sandbox::without_git();
+    repo.git("init -q --bare ../store");
+    repo.run("GIT_DIR=../store GIT_WORK_TREE=. gsd check --staged")
+        .exits(2)
+        .complains("GIT_DIR alone is not followed");
+}
+
 #[test]
 fn husky_is_known_by_its_hooks_path() {
     let repo = Sandbox::new();

@@ -201,10 +201,13 @@ fn check_handoff(project: &Project) -> Result<String> {
 }
 
 fn check_pre_commit(project: &Project) -> Result<String> {
-    let reach = Reach::Project;
-    let path = git_hook::hook_file(&InstallScope { project, reach })?;
+    let reach = Reach::Project.within(project);
+    let scope = InstallScope { project, reach };
+    let path = git_hook::hook_file(&scope)?;
     if !git_hook::has_block(&path) {
-        return Ok("not installed; `gsd install git` adds it".into());
+        let reason = git_hook::reason_to_leave(&scope, &path);
+        let advice = reason.as_deref().unwrap_or("`gsd install git` adds it");
+        return Ok(format!("not installed; {advice}"));
     }
     if !git_hook::is_executable(&path) {
         return Err(Error::invalid("not executable, so git skips it")

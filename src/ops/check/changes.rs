@@ -21,8 +21,7 @@ const NAME_PART: &str = "summary";
 
 pub(super) fn check(project: &Project, request: &CheckRequest) -> Result<Outcomes> {
     let Some(repo) = &project.repo else {
-        return Err(Error::git("--staged needs a git repository")
-            .hint("leave it out to check the files on disk"));
+        return Err(no_repository(project));
     };
     let environment = project.environment();
     let scope = Scope {
@@ -62,6 +61,14 @@ pub(super) fn check(project: &Project, request: &CheckRequest) -> Result<Outcome
         &staged,
         Stored::Index(index.as_deref()),
     ))
+}
+
+fn no_repository(project: &Project) -> Error {
+    let fault = match project.environment().path("GIT_DIR") {
+        Some(_) => "--staged needs a work tree with a .git in it; GIT_DIR alone is not followed",
+        None => "--staged needs a git repository",
+    };
+    Error::git(fault).hint("leave it out to check the files on disk")
 }
 
 /// Which files are to be checked.
