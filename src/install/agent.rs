@@ -1,7 +1,7 @@
 //! What installing into an agent changes, and how that is taken back.
 
-use super::agent_settings::{AgentSettings, HookEntry, RegisteredHook};
-use super::changes::ChangeSet;
+use super::agent_settings::{AgentSettings, HookEntry, RegisteredHook, mentions_gsd};
+use super::changes::{ChangeSet, read_exact};
 use super::scope::{InstallScope, Reach};
 use super::{InstallOptions, private, program, switches};
 use crate::agents::{self, Agent, Event, HookSupport};
@@ -10,6 +10,7 @@ use crate::base::text::shell_word;
 use crate::hooks::registered_line::{
     Author, author_of_status_line, guarded, users_part_of_status_line,
 };
+use std::path::Path;
 
 const HOOK_SECONDS: u64 = 20;
 /// The hook at the end of a turn may wait for a model to write the brief.
@@ -44,6 +45,18 @@ pub(super) fn install(
 
 fn can_have_hooks(scope: &InstallScope, hooks: &HookSupport) -> bool {
     scope.reach != Reach::Private || hooks.personal_file.is_some()
+}
+
+/// Whether private use has nothing to put into these settings or take out, so that they need not parse.
+fn is_beside_the_point(scope: &InstallScope, agent: &Agent, settings: &Path) -> Result<bool> {
+    if agent
+        .hooks
+        .as_ref()
+        .is_some_and(|hooks| can_have_hooks(scope, hooks))
+    {
+        return Ok(false);
+    }
+    Ok(!read_exact(settings)?.as_deref().is_some_and(mentions_gsd))
 }
 
 struct AgentInstaller<'a> {
@@ -107,6 +120,9 @@ impl AgentInstaller<'_> {
         let Some(path) = self.scope.main_settings_file(self.agent)? else {
             return Ok(());
         };
+        if is_beside_the_point(self.scope, self.agent, &path)? {
+            return Ok(());
+        }
         let shared = AgentSettings::read(path)?;
         if let Some(path) = self.scope.personal_settings_file(self.agent)? {
             let fix = "take it out of git with `git rm --cached`, or use --no-hooks";
@@ -258,6 +274,9 @@ pub(super) fn uninstall(scope: &InstallScope, agent: &Agent) -> Result<ChangeSet
     }
     let mut line_below = None;
     for path in scope.agent_settings_files(agent)? {
+        if is_beside_the_point(scope, agent, &path)? {
+            continue;
+        }
         let settings = AgentSettings::read(path)?;
         let users_line = settings.status_line().and_then(users_part_of_status_line);
         restore_settings(scope, settings, line_below, &mut changes);

@@ -146,6 +146,14 @@ fn what_the_team_has_committed_stays_as_it_is() {
 }
 
 #[test]
+fn settings_that_it_has_no_use_for_may_have_comments() {
+    let repo = Sandbox::new();
+    repo.commit_file(".gemini/settings.json", "{\n// ours\n}", "Share");
+    repo.gsd("install gemini --private");
+    repo.gsd("uninstall gemini").prints("Private use is off");
+}
+
+#[test]
 fn a_git_hook_is_not_put_into_the_work_tree() {
     let repo = Sandbox::new();
     repo.git("config core.hooksPath tools/hooks");
