@@ -245,10 +245,9 @@ fn block_for(scope: &InstallScope, hook: &Path) -> String {
     }
     if scope.reach != Reach::User
         && let Some(repo) = &scope.project.repo
+        && !repo.prefix.is_empty()
     {
-        if !repo.prefix.is_empty() {
-            options = format!("-C {} ", shell_word(&repo.prefix));
-        }
+        options = format!("-C {} ", shell_word(&repo.prefix));
     }
     BLOCK
         .replace("{{ otherwise }}", otherwise)
