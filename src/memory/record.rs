@@ -140,8 +140,7 @@ impl Edit<'_> {
             item.commit_missing = false;
             return;
         };
-        let repo = self.project().repo.as_ref();
-        if let Some(commit) = repo.and_then(|repo| repo.commit(revision.trim())) {
+        if let Some(commit) = self.project().typed_commit(revision.trim()) {
             record_commit(item, Some(commit));
             item.commit_missing = false;
             return;
@@ -156,8 +155,8 @@ impl Edit<'_> {
         }
         self.warn(Warning::NoSuchCommit(revision.clone()));
         record_commit(item, None);
+        item.commit_missing = self.project().surely_lacks_commit(revision.trim());
         item.commit = Some(revision);
-        item.commit_missing = sees_all_history(self.project());
     }
 
     /// A folder stands for the dirty files in it.
@@ -193,14 +192,6 @@ pub(super) fn record_commit(item: &mut Item, commit: Option<Commit>) {
         .map(|commit| secrets::mask(commit.subject()));
     item.commit_at = commit.as_ref().map(|commit| commit.authored);
     item.commit = commit.map(|commit| commit.id);
-}
-
-/// Whether a commit that cannot be found here can be said not to exist.
-fn sees_all_history(project: &Project) -> bool {
-    let Some(repo) = &project.repo else {
-        return false;
-    };
-    repo.status().is_ok() && !repo.is_shallow() && project.tree().config.sub_repos.is_empty()
 }
 
 /// A typed path, as seen from the project's root. It is tried from the working folder first.

@@ -3,7 +3,6 @@
 use super::{Edit, approvals, baselines, checkout, drafts, history, last_copies, lock, snapshots};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
-use crate::base::paths;
 use crate::base::warning::Warning;
 use crate::handoff::{FORMAT_VERSION, Handoff, Patch, Status, fields, trim};
 use crate::project::Project;
@@ -37,8 +36,7 @@ pub(crate) fn update<T>(
     if mode == WriteMode::DryRun {
         return edit_and_write(project, mode, change);
     }
-    paths::ensure_inside(&project.root, &project.handoff_file())?;
-    paths::ensure_inside(&project.root, &project.history_dir())?;
+    super::planning_link::ensure_writable(project)?;
     let is_new_folder = !project.planning.exists();
     let _lock = lock::acquire(project)?;
     let written = edit_and_write(project, mode, change);
