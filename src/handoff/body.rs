@@ -69,7 +69,7 @@ impl Topic {
             .find(|topic| topic.title().eq_ignore_ascii_case(title))
     }
 
-    fn of_section(section: &Section) -> Option<Self> {
+    pub(super) fn of_section(section: &Section) -> Option<Self> {
         if section.level == 2 {
             Self::of_title(section.title)
         } else {
@@ -115,19 +115,34 @@ pub(crate) fn add(body: &mut String, topic: Topic, entries: &[String]) {
     if entries.is_empty() {
         return;
     }
-    let sections = markdown::sections(body, 0);
-    let own = sections
-        .iter()
-        .find(|section| Topic::of_section(section) == Some(topic));
     let content = if topic.is_replaced() {
         as_paragraph(&entries.join("\n"))
     } else {
-        new_bullets(body, own, &entries)
+        new_bullets(body, section_of(body, topic).as_ref(), &entries)
     };
-    if content.is_empty() {
-        return;
+    if !content.is_empty() {
+        put(body, topic, &content);
     }
-    let (place, replacement) = match own {
+}
+
+/// Gives a topic that holds one text this Markdown, as it is.
+pub(super) fn set(body: &mut String, topic: Topic, markdown: &str) {
+    put(body, topic, &format!("{markdown}\n"));
+}
+
+fn section_of(body: &str, topic: Topic) -> Option<Section<'_>> {
+    markdown::sections(body, 0)
+        .into_iter()
+        .find(|section| Topic::of_section(section) == Some(topic))
+}
+
+pub(super) fn text_of(body: &str, topic: Topic) -> Option<&str> {
+    Some(body[section_of(body, topic)?.body].trim())
+}
+
+fn put(body: &mut String, topic: Topic, content: &str) {
+    let sections = markdown::sections(body, 0);
+    let (place, replacement) = match &section_of(body, topic) {
         Some(section) if topic.is_replaced() => {
             let heading = &body[..section.body.start];
             let end_of_heading = heading.strip_suffix('\n').unwrap_or(heading).len();
@@ -176,10 +191,14 @@ fn new_bullets(body: &str, section: Option<&Section>, entries: &[String]) -> Str
     let mut bullets = String::new();
     for entry in entries {
         if present.insert(text::squeeze(entry)) {
-            bullets += &format!("- {}\n", entry.replace('\n', "\n  "));
+            bullets += &bullet(entry);
         }
     }
     bullets
+}
+
+pub(super) fn bullet(entry: &str) -> String {
+    format!("- {}\n", entry.replace('\n', "\n  "))
 }
 
 /// Where a section ends, without its closing blank lines.
@@ -189,18 +208,27 @@ fn end_of_text(body: &str, section: &Section) -> usize {
 
 /// Cuts a topic's section out, and returns its text.
 pub(crate) fn take(body: &mut String, topic: Topic) -> Option<String> {
-    let section = markdown::sections(body, 0)
-        .into_iter()
-        .find(|section| Topic::of_section(section) == Some(topic))?;
+    let section = section_of(body, topic)?;
     let text = body[section.body.clone()].trim().to_owned();
     let place = section.start..section.body.end;
     body.replace_range(place, "");
     Some(text)
 }
 
-/// Adds the lines of `other` that `body` lacks, each under its own heading.
-pub(crate) fn merge(body: &mut String, other: &str) {
-    for theirs in markdown::sections(other, 0) {
+/// Adds the lines of `other` that neither `body` nor `base` has, each under its own heading.
+/// A topic that holds one text never gets a second, and notes are left to the merge of entries.
+pub(crate) fn add_missing(body: &mut String, other: &str, base: &str) {
+    let mut other = other.to_owned();
+    super::notes::remove(&mut other, |_| true);
+    let in_base: HashSet<&str> = base.lines().collect();
+    let is_new = |line: &&str| !line.trim().is_empty() && !in_base.contains(line);
+    for theirs in markdown::sections(&other, 0) {
+        if !other[theirs.start..theirs.body.end]
+            .lines()
+            .any(|line| is_new(&line))
+        {
+            continue;
+        }
         // There is one title, whatever its words.
         let is_counterpart = |ours: &Section| {
             ours.level == theirs.level && (ours.title == theirs.title || ours.level == 1)
@@ -213,10 +241,13 @@ pub(crate) fn merge(body: &mut String, other: &str) {
             );
             continue;
         };
+        if Topic::of_section(&theirs).is_some_and(Topic::is_replaced) {
+            continue;
+        }
         let present: HashSet<&str> = body.lines().collect();
         let mut missing = String::new();
-        for line in other[theirs.body].lines() {
-            if !line.trim().is_empty() && !present.contains(line) {
+        for line in other[theirs.body].lines().filter(is_new) {
+            if !present.contains(line) {
                 missing.push('\n');
                 missing += line;
             }
@@ -258,7 +289,7 @@ mod tests {
     #[test]
     fn merging_adds_missing_lines_under_their_heading() {
         let mut body = "# One\n\n## A\n\n- x\n\n## B\n\n- y\n".to_owned();
-        merge(&mut body, "# Two\n\n## A\n\n- x\n- z\n");
+        add_missing(&mut body, "# Two\n\n## A\n\n- x\n- z\n- gone\n", "- gone\n");
         assert_eq!(body, "# One\n\n## A\n\n- x\n- z\n\n## B\n\n- y\n");
     }
 }

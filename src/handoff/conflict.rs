@@ -1,9 +1,7 @@
-//! A handoff with git's conflict markers: both sides are read, and united by id.
+//! Splits a handoff that has git's conflict markers into the file that each side had.
 
-use super::{Handoff, Item, Parsed, body};
 use crate::base::error::{Error, Result};
-use crate::base::ids;
-use crate::base::warning::Warning;
+use crate::formats::{frontmatter, lines, markdown};
 
 /// The whole file as each side of the merge has it.
 #[derive(Debug, Default)]
@@ -25,86 +23,48 @@ fn opens_conflict(line: &str) -> bool {
     line.starts_with("<<<<<<< ") || line.trim_end() == "<<<<<<<"
 }
 
+/// Whether a line that follows this text is in a code fence, and so only quotes a conflict.
+fn is_quoted_after(text: &str) -> bool {
+    let body_start = match frontmatter::find(text) {
+        Some(found) if !found.closed => return false,
+        Some(found) => found.with_fences.end,
+        None => 0,
+    };
+    let with_line = format!("{text}line\n");
+    let last_prose = markdown::prose_lines(&with_line, body_start).last();
+    last_prose.is_none_or(|(offset, _)| offset < text.len())
+}
+
 /// `None` when the file has no markers.
 pub(super) fn sides(source: &str) -> Result<Option<Sides>> {
-    let Some(first_marker) = source.lines().position(opens_conflict) else {
-        return Ok(None);
-    };
     let mut sides = Sides::default();
     let mut region = Region::Common;
-    for line in source.split_inclusive('\n') {
+    let mut last_opening = None;
+    for (offset, line) in lines::lines_at(source) {
+        let keep = |side: &mut String| *side += &format!("{line}\n");
         match region {
-            Region::Common if opens_conflict(line) => region = Region::Ours,
+            Region::Common if opens_conflict(line) && !is_quoted_after(&sides.ours) => {
+                last_opening = Some(offset);
+                region = Region::Ours;
+            }
             Region::Ours if line.starts_with("|||||||") => region = Region::Base,
             Region::Ours | Region::Base if line.trim_end() == "=======" => region = Region::Theirs,
             Region::Theirs if line.starts_with(">>>>>>>") => region = Region::Common,
             Region::Common => {
-                sides.ours.push_str(line);
-                sides.theirs.push_str(line);
+                keep(&mut sides.ours);
+                keep(&mut sides.theirs);
             }
-            Region::Ours => sides.ours.push_str(line),
-            Region::Theirs => sides.theirs.push_str(line),
+            Region::Ours => keep(&mut sides.ours),
+            Region::Theirs => keep(&mut sides.theirs),
             Region::Base => {}
         }
     }
-    if region != Region::Common {
-        return Err(Error::invalid("this conflict marker is never closed")
-            .at_line(first_marker + 1)
-            .hint("remove the leftover marker lines"));
-    }
-    Ok(Some(sides))
-}
-
-/// Starts from the side that paused later, and adds what only the other side has.
-pub(super) fn unite(ours: Parsed, theirs: Parsed) -> Parsed {
-    let (mut later, earlier) = if theirs.handoff.paused_at > ours.handoff.paused_at {
-        (theirs, ours)
-    } else {
-        (ours, theirs)
-    };
-    later.warnings.push(Warning::ConflictMarkers);
-    merge_into(&mut later.handoff, earlier.handoff);
-    later
-}
-
-fn merge_into(united: &mut Handoff, other: Handoff) {
-    for item in other.in_flight {
-        match united
-            .in_flight
-            .iter_mut()
-            .find(|known| is_same_item(known, &item))
-        {
-            Some(known) if item.supersedes(known) => *known = item,
-            Some(_) => {}
-            None => united.in_flight.push(item),
-        }
-    }
-    united.settle_ids();
-    united.version = united.version.max(other.version);
-    add_missing(&mut united.dismissed, other.dismissed);
-    add_missing(&mut united.imported, other.imported);
-    add_missing(&mut united.comments, other.comments);
-    for field in other.extra.0 {
-        if !united.extra.has(&field.key) {
-            united.extra.keep(field);
-        }
-    }
-    body::merge(&mut united.body, &other.body);
-}
-
-/// An id is a short hash of an item's first text, so two branches can give one id to two different
-/// items. Then both texts hash to the id, whereas the text of an edited item does not.
-fn is_same_item(a: &Item, b: &Item) -> bool {
-    let hashes_to_its_id = |item: &Item| ids::id_of_length(&item.text, item.id.len()) == item.id;
-    let is_collision = || a.text != b.text && hashes_to_its_id(a) && hashes_to_its_id(b);
-    a.id == b.id && !is_collision()
-}
-
-fn add_missing<T: PartialEq>(list: &mut Vec<T>, others: Vec<T>) {
-    for other in others {
-        if !list.contains(&other) {
-            list.push(other);
-        }
+    match last_opening {
+        None => Ok(None),
+        Some(_) if region == Region::Common => Ok(Some(sides)),
+        Some(offset) => Err(Error::invalid("this conflict marker is never closed")
+            .at_line(lines::line_of(source, offset))
+            .hint("remove the leftover marker lines")),
     }
 }
 
@@ -112,10 +72,11 @@ fn add_missing<T: PartialEq>(list: &mut Vec<T>, others: Vec<T>) {
 mod tests {
     use super::*;
 
+    const CONFLICT: &str = "<<<<<<< HEAD\nb\n||||||| base\nc\n=======\nd\n>>>>>>> other\n";
+
     #[test]
     fn each_side_gets_the_common_lines_and_neither_the_base() {
-        let source = "a\n<<<<<<< HEAD\nb\n||||||| base\nc\n=======\nd\n>>>>>>> other\ne\n";
-        let sides = sides(source).unwrap().unwrap();
+        let sides = sides(&format!("a\n{CONFLICT}e\n")).unwrap().unwrap();
         assert_eq!(sides.ours, "a\nb\ne\n");
         assert_eq!(sides.theirs, "a\nd\ne\n");
     }
@@ -123,5 +84,13 @@ mod tests {
     #[test]
     fn a_marker_that_is_never_closed_is_named_by_its_line() {
         assert_eq!(sides("a\n<<<<<<< HEAD\nb\n").unwrap_err().line, Some(2));
+    }
+
+    #[test]
+    fn a_conflict_in_a_code_fence_is_only_quoted() {
+        let quoted = format!("---\nversion: 1\n---\n```\n{CONFLICT}```\n");
+        assert!(sides(&quoted).unwrap().is_none());
+        let sides = sides(&format!("{quoted}{CONFLICT}")).unwrap().unwrap();
+        assert_eq!(sides.theirs, format!("{quoted}d\n"));
     }
 }

@@ -1,49 +1,59 @@
 //! The table of an item's fields, apart from `id`, `status` and `item`, which every item has.
 //!
-//! HANDOFF.md, `--from` input and the hints for a mistyped key all go by this one table.
+//! HANDOFF.md, `--from` input, the merge and the hints for a mistyped key all go by this one table.
 
+use super::revision::{Facet, Revision};
 use super::{Item, Status};
 use crate::base::error::{Error, Result};
-use crate::base::text::unless_blank;
+use crate::base::text::{one_line, unless_blank};
 use crate::base::time::Time;
 use crate::formats::yaml;
+use std::mem::swap;
 
 // These have a name because a flag sets them too.
-pub(crate) const CONTEXT: ItemField = given("context", |item| Place::Prose(&mut item.context));
-pub(crate) const HUMAN: ItemField = given("human", |item| Place::Flag(&mut item.human));
-pub(crate) const LOG: ItemField = given("log", |item| Place::Text(&mut item.log));
-pub(crate) const WHY: ItemField = given("why", |item| Place::Text(&mut item.why));
+pub(crate) const CONTEXT: ItemField =
+    given("context", |item| Place::Prose(&mut item.context)).of(Facet::Context);
+pub(crate) const HUMAN: ItemField =
+    given("human", |item| Place::Flag(&mut item.human)).of(Facet::Human);
+pub(crate) const LOG: ItemField = given("log", |item| Place::Text(&mut item.log)).of(Facet::Log);
+pub(crate) const WHY: ItemField = given("why", |item| Place::Text(&mut item.why)).of(Facet::State);
 
+#[rustfmt::skip]
 const TABLE: &[ItemField] = &[
     CONTEXT,
     HUMAN,
-    given("files", |item| Place::List(&mut item.files)),
-    given("verify", |item| Place::Text(&mut item.verify)),
-    given("commit", |item| Place::Text(&mut item.commit)),
-    given("pid", |item| Place::Pid(&mut item.pid)),
+    given("files", |item| Place::List(&mut item.files)).of(Facet::Place),
+    given("verify", |item| Place::Text(&mut item.verify)).of(Facet::Verify),
+    given("commit", |item| Place::Text(&mut item.commit)).of(Facet::State),
+    given("pid", |item| Place::Pid(&mut item.pid)).of(Facet::Place),
     LOG,
     WHY,
-    given("since", |item| Place::Time(&mut item.since)),
-    recorded("commit_subject", |item| {
-        Place::Text(&mut item.commit_subject)
-    }),
-    recorded("commit_at", |item| Place::Time(&mut item.commit_at)),
-    recorded("commit_missing", |item| {
-        Place::Flag(&mut item.commit_missing)
-    }),
-    recorded("pid_started", |item| Place::Seconds(&mut item.pid_started)),
-    recorded("checkout", |item| Place::Text(&mut item.checkout)),
-    recorded("base", |item| Place::Text(&mut item.base)),
+    given("since", |item| Place::Time(&mut item.since)).of(Facet::State),
+    recorded("item_also", |item| Place::List(&mut item.item_also)).of(Facet::Text),
+    recorded("context_also", |item| Place::List(&mut item.context_also)).of(Facet::Context),
+    recorded("commit_subject", |item| Place::Text(&mut item.commit_subject)).of(Facet::State),
+    recorded("commit_at", |item| Place::Time(&mut item.commit_at)).of(Facet::State),
+    recorded("commit_missing", |item| Place::Flag(&mut item.commit_missing)).of(Facet::State),
+    recorded("pid_started", |item| Place::Seconds(&mut item.pid_started)).of(Facet::Place),
+    recorded("checkout", |item| Place::Text(&mut item.checkout)).of(Facet::Place),
+    recorded("base", |item| Place::Text(&mut item.base)).of(Facet::Place),
+    recorded("closed_at", |item| Place::Time(&mut item.closed_at)).of(Facet::State),
+    recorded("was", |item| Place::Status(&mut item.was)).of(Facet::State),
+    // These belong to no facet: `merge` has a line for each.
     recorded("changed_at", |item| Place::Time(&mut item.changed_at)),
-    recorded("closed_at", |item| Place::Time(&mut item.closed_at)),
-    recorded("was", |item| Place::Status(&mut item.was)),
     recorded("retiring", |item| Place::Flag(&mut item.retiring)),
+    recorded("note_kind", |item| Place::Text(&mut item.note_kind)),
+    recorded("forgotten", |item| Place::Flag(&mut item.forgotten)),
+    recorded("recorded_on", |item| Place::Text(&mut item.recorded_on)),
+    recorded("entry_key", |item| Place::Word(&mut item.key)),
+    recorded("revision", |item| Place::Revision(&mut item.revision)),
 ];
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ItemField {
     pub(super) key: &'static str,
     pub(super) author: Author,
+    facet: Option<Facet>,
     place: fn(&mut Item) -> Place<'_>,
 }
 
@@ -66,12 +76,15 @@ enum Place<'i> {
     Pid(&'i mut Option<u32>),
     Seconds(&'i mut Option<u64>),
     Status(&'i mut Option<Status>),
+    Word(&'i mut String),
+    Revision(&'i mut Revision),
 }
 
 const fn given(key: &'static str, place: fn(&mut Item) -> Place<'_>) -> ItemField {
     ItemField {
         key,
         author: Author::User,
+        facet: None,
         place,
     }
 }
@@ -80,11 +93,17 @@ const fn recorded(key: &'static str, place: fn(&mut Item) -> Place<'_>) -> ItemF
     ItemField {
         key,
         author: Author::Program,
+        facet: None,
         place,
     }
 }
 
 impl ItemField {
+    const fn of(mut self, facet: Facet) -> Self {
+        self.facet = Some(facet);
+        self
+    }
+
     pub(super) fn named(key: &str) -> Option<Self> {
         TABLE.iter().copied().find(|field| field.key == key)
     }
@@ -100,8 +119,27 @@ impl ItemField {
             Place::Pid(pid) => *pid = value.number()?,
             Place::Seconds(seconds) => *seconds = value.number()?,
             Place::Status(status) => *status = value.text()?.as_deref().map(Status::read),
+            Place::Word(word) => *word = one_line(&value.text()?.unwrap_or_default()),
+            Place::Revision(revision) => *revision = value.text()?.unwrap_or_default().into(),
         }
         Ok(())
+    }
+}
+
+/// Moves the table's fields of one facet from an item to another.
+pub(super) fn copy(facet: Facet, mut from: Item, to: &mut Item) {
+    for field in TABLE.iter().filter(|field| field.facet == Some(facet)) {
+        match ((field.place)(&mut from), (field.place)(to)) {
+            (Place::Text(a), Place::Text(b)) | (Place::Prose(a), Place::Prose(b)) => swap(a, b),
+            (Place::Flag(a), Place::Flag(b)) => swap(a, b),
+            (Place::List(a), Place::List(b)) => swap(a, b),
+            (Place::Time(a), Place::Time(b)) => swap(a, b),
+            (Place::Pid(a), Place::Pid(b)) => swap(a, b),
+            (Place::Seconds(a), Place::Seconds(b)) => swap(a, b),
+            (Place::Status(a), Place::Status(b)) => swap(a, b),
+            (Place::Word(a), Place::Word(b)) => swap(a, b),
+            _ => unreachable!("a field has one kind of place, and a revision is in no facet"),
+        }
     }
 }
 

@@ -1,23 +1,34 @@
-//! One thing in flight.
+//! An entry: one thing in flight, or one note.
 //!
 //! A new field needs a line here and a line in the table of `fields.rs`.
 
+use super::body::Topic;
+use super::revision::Revision;
 use super::{Extra, Status};
+use crate::base::ids;
 use crate::base::time::Time;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::ops::Not;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+const KEY_DIGITS: usize = 12;
+const FORGOTTEN_TEXT: &str = "[forgotten]";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Item {
-    /// Made from the item's first text. It never changes.
+    /// What people type. It is made from the item's first text, and grows if another item has it too.
     #[serde(default)]
     pub id: String,
     pub status: Status,
     #[serde(rename = "item")]
     pub text: String,
+    /// Other texts, from edits that had not seen each other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub item_also: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context_also: Vec<String>,
     /// Only a person can do it.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub human: bool,
@@ -51,7 +62,6 @@ pub(crate) struct Item {
     pub base: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Time>,
-    /// Decides between two versions of the item after a merge or a reset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_at: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +74,25 @@ pub(crate) struct Item {
     /// It was closed at the last pause, so the next one leaves it to the history.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub retiring: bool,
+    /// For a note: the list that it is in, such as `decisions`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note_kind: Option<String>,
+    /// Its words have been erased for good.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub forgotten: bool,
+    /// The branch that it was recorded on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded_on: Option<String>,
+    /// Tells it from every other entry, on any branch and in any clone. It never changes.
+    #[serde(
+        rename = "entry_key",
+        default,
+        skip_serializing_if = "String::is_empty"
+    )]
+    pub key: String,
+    /// Counts its edits, so that two copies can be merged.
+    #[serde(default, skip_serializing_if = "Revision::is_empty")]
+    pub revision: Revision,
     #[serde(flatten)]
     #[schemars(skip)]
     pub extra: Extra,
@@ -124,12 +153,61 @@ impl Item {
         self.since = Some(now.whole_seconds());
     }
 
-    /// Whether this version should replace another of the same item. On a tie, an open one does.
-    pub fn supersedes(&self, other: &Self) -> bool {
-        (self.last_change(), self.is_open()) > (other.last_change(), other.is_open())
+    /// `None` for an item.
+    pub fn topic(&self) -> Option<Topic> {
+        Topic::of_key(self.note_kind.as_deref()?)
     }
 
-    fn last_change(&self) -> Option<Time> {
-        self.changed_at.or(self.closed_at).or(self.since)
+    pub fn is_note(&self) -> bool {
+        self.note_kind.is_some()
+    }
+
+    /// A key that is the same wherever it is made from these words.
+    pub fn key_from(identity: &str) -> String {
+        format!("k{}", &ids::digest(identity)[..KEY_DIGITS])
+    }
+
+    /// An entry that was typed, or written by an older `gsd`, gets the same key in every clone.
+    pub fn key_or_default(&self) -> String {
+        match self.since {
+            _ if !self.key.is_empty() => self.key.clone(),
+            Some(since) => Self::key_from(&format!("{} {}", self.id, since.seconds())),
+            None => Self::key_from(&format!("{} {}", self.id, self.text)),
+        }
+    }
+
+    /// What is added to an id that another entry has too. It goes on for ever.
+    pub fn key_start(&self, length: usize) -> String {
+        let digits = ids::digest(&self.key);
+        digits.chars().cycle().take(length).collect()
+    }
+
+    /// An id is a short hash of an item's first text, so two different items can have one id.
+    /// Then both texts hash to it, whereas the text of an edited item does not.
+    pub fn shares_id_with(&self, other: &Self) -> bool {
+        let hashes_to_id = |item: &Self| ids::id_of_length(&item.text, item.id.len()) == item.id;
+        let is_collision = || self.text != other.text && hashes_to_id(self) && hashes_to_id(other);
+        self.id == other.id && !is_collision()
+    }
+
+    /// Makes a copy that someone has retyped an entry of its own.
+    pub(super) fn make_new(&mut self) {
+        self.id.clear();
+        self.key.clear();
+        self.revision = Revision::default();
+        self.since = None;
+        self.changed_at = None;
+    }
+
+    /// What is left after `gsd drop --forget`: enough to erase every other copy that it meets.
+    pub fn erased(&self) -> Self {
+        Self {
+            id: self.id.clone(),
+            key: self.key.clone(),
+            note_kind: self.note_kind.clone(),
+            recorded_on: self.recorded_on.clone(),
+            forgotten: true,
+            ..Self::new(Status::Dropped, FORGOTTEN_TEXT)
+        }
     }
 }

@@ -3,30 +3,42 @@
 //! Everything here is pure. Text goes in and text comes out; `memory` reads and writes the file.
 
 pub(crate) mod body;
+pub(crate) mod changes;
 mod conflict;
+mod erase;
 pub(crate) mod fields;
 mod form;
 pub(crate) mod import;
 mod item;
+mod merge;
+pub(crate) mod notes;
 mod parse;
 mod patch;
 mod pause_input;
+mod revision;
+mod stamp;
 mod status;
 pub(crate) mod trim;
+mod unite;
+pub(crate) mod words;
 
+pub(crate) use erase::Forgotten;
 pub(crate) use item::Item;
+pub(crate) use merge::merge;
 pub(crate) use parse::{Parsed, parse};
 pub(crate) use patch::Patch;
 pub(crate) use pause_input::PauseInput;
+pub(crate) use revision::Facet;
 pub(crate) use status::Status;
+pub(crate) use unite::unite;
 
 use crate::base::error::{Error, Result};
 use crate::base::time::Time;
 use crate::base::{files, ids, text};
 use crate::formats::yaml;
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
-use std::collections::HashSet;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -37,6 +49,9 @@ const MAX_ITEMS: usize = 10_000;
 pub(crate) struct Handoff {
     #[serde(default)]
     pub version: u32,
+    /// Counts the branch's pauses, so that their order needs no clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pause: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub paused_at: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,6 +69,10 @@ pub(crate) struct Handoff {
     pub workstream: Option<String>,
     #[serde(default)]
     pub in_flight: Vec<Item>,
+    /// Changed entries that are no rows of this file: notes that were retracted or moved to the
+    /// history, and other branches' items that were changed where nothing else could be written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_entries: Vec<Item>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dismissed: Vec<Dismissal>,
     /// Other handoff files that were taken in, each as its digest and path.
@@ -107,6 +126,13 @@ impl Extra {
 impl Serialize for Extra {
     fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
         yaml::serialize_fields(&self.0, out)
+    }
+}
+
+impl<'de> Deserialize<'de> for Extra {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        let json = serde_json::Map::deserialize(input)?;
+        Ok(Self(yaml::fields_from_json(json)))
     }
 }
 
@@ -166,6 +192,35 @@ impl Handoff {
         }
     }
 
+    /// One key twice is either two versions, as after a conflict that was resolved by keeping both
+    /// sides, or an item that someone copied and retyped to make a new one.
+    fn settle_keys(&mut self) {
+        let is_retyped = |item: &Item| item.clone().stamp().contains(&Facet::Text);
+        let mut index_of_key: HashMap<String, usize> = HashMap::new();
+        for mut item in std::mem::take(&mut self.in_flight) {
+            let Some(&index) = index_of_key.get(&item.key) else {
+                if !item.key.is_empty() {
+                    index_of_key.insert(item.key.clone(), self.in_flight.len());
+                }
+                self.in_flight.push(item);
+                continue;
+            };
+            if is_retyped(&item) {
+                item.make_new();
+            } else if is_retyped(&self.in_flight[index]) {
+                self.in_flight[index].make_new();
+                index_of_key.insert(item.key.clone(), self.in_flight.len());
+            } else {
+                let first = &mut self.in_flight[index];
+                first.stamp();
+                item.stamp();
+                *first = merge(first, &item);
+                continue;
+            }
+            self.in_flight.push(item);
+        }
+    }
+
     /// Gives an id to each item that has none, or that shares one with an earlier item.
     fn settle_ids(&mut self) {
         /// A text whose id is taken even at this length has several copies.
@@ -203,6 +258,19 @@ impl Handoff {
         text += &self.body;
         files::check_size(text.len() as u64, Path::new("HANDOFF.md"))?;
         Ok(text)
+    }
+}
+
+/// Where entries from two branches have one id, the later one's grows by the start of its key.
+pub(crate) fn lengthen_shared_ids(items: &mut [Item]) {
+    let mut taken = HashSet::new();
+    for item in items {
+        let mut length = 0;
+        let id = item.id.clone();
+        while !taken.insert(item.id.clone()) {
+            length += 1;
+            item.id = format!("{id}{}", item.key_start(length));
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use super::import::checklist;
 use super::status::unknown_status;
 use super::{
     Dismissal, Extra, FORMAT_VERSION, GitMark, Handoff, Item, Status, check_item_count, conflict,
+    unite,
 };
 use crate::base::error::{Error, Result};
 use crate::base::warning::Warning;
@@ -26,6 +27,19 @@ pub(crate) struct Parsed {
     pub warnings: Vec<Warning>,
     /// It has no keys of ours: a person or another tool wrote it.
     pub is_foreign: bool,
+    /// With conflict markers, the file as each side has it. `handoff` is then the two united.
+    pub sides: Vec<Handoff>,
+}
+
+impl Parsed {
+    /// The handoff, or each side of its conflict.
+    pub fn copies(&self) -> &[Handoff] {
+        if self.sides.is_empty() {
+            std::slice::from_ref(&self.handoff)
+        } else {
+            &self.sides
+        }
+    }
 }
 
 pub(crate) fn parse(source: &str) -> Result<Parsed> {
@@ -34,7 +48,18 @@ pub(crate) fn parse(source: &str) -> Result<Parsed> {
     };
     let ours = parse_unconflicted(&sides.ours)?;
     let theirs = parse_unconflicted(&sides.theirs)?;
-    Ok(conflict::unite(ours, theirs))
+    let mut warnings = ours.warnings;
+    warnings.push(Warning::ConflictMarkers);
+    Ok(Parsed {
+        handoff: unite(
+            &Handoff::default(),
+            ours.handoff.clone(),
+            theirs.handoff.clone(),
+        ),
+        warnings,
+        is_foreign: ours.is_foreign || theirs.is_foreign,
+        sides: vec![ours.handoff, theirs.handoff],
+    })
 }
 
 fn parse_unconflicted(source: &str) -> Result<Parsed> {
@@ -59,11 +84,13 @@ fn parse_unconflicted(source: &str) -> Result<Parsed> {
     if is_foreign {
         checklist::lift_items(&mut handoff)?;
     }
+    handoff.settle_keys();
     handoff.settle_ids();
     Ok(Parsed {
         handoff,
         warnings: reader.warnings,
         is_foreign,
+        sides: Vec::new(),
     })
 }
 
@@ -81,8 +108,11 @@ impl KeyReader {
         }
         handoff.comments = document.comments;
         for field in document.root.fields() {
-            if text::key(&field.key) == "in_flight" {
-                self.read_items(field.node.entries(), handoff)?;
+            let key = text::key(&field.key);
+            if key == "in_flight" {
+                self.read_items(field.node.entries(), &mut handoff.in_flight)?;
+            } else if key == "other_entries" {
+                self.read_items(field.node.entries(), &mut handoff.other_entries)?;
             } else if let Err(error) = self.read_key(field, handoff) {
                 self.set_aside(field, error, &mut handoff.extra);
             }
@@ -94,6 +124,7 @@ impl KeyReader {
         let entries = field.node.entries();
         match text::key(&field.key).as_str() {
             "version" => handoff.version = field.number()?.unwrap_or(FORMAT_VERSION),
+            "pause" => handoff.pause = field.number()?,
             "paused_at" => handoff.paused_at = fields::read_time(field)?,
             "session_note" => handoff.session_note = field.text()?,
             "checkout" => handoff.checkout = field.text()?,
@@ -113,10 +144,10 @@ impl KeyReader {
         Ok(())
     }
 
-    fn read_items(&mut self, entries: &[Node], handoff: &mut Handoff) -> Result<()> {
+    fn read_items(&mut self, entries: &[Node], items: &mut Vec<Item>) -> Result<()> {
         check_item_count(entries.len())?;
         for entry in entries.iter().filter(|entry| entry.value != Value::Null) {
-            handoff.in_flight.push(self.read_item(entry)?);
+            items.push(self.read_item(entry)?);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A change to one item, or a new item, as someone gave it.
 
-use super::fields::ItemField;
+use super::fields::{CONTEXT, ItemField};
 use super::{Item, Status};
 use crate::base::error::Result;
 use crate::formats::yaml::{self, Node, Value};
@@ -77,6 +77,10 @@ impl Patch {
     pub fn copy_details(&self, item: &mut Item) -> Result<()> {
         for (field, value) in &self.details {
             field.fill(item, value)?;
+            // Whoever gives a context has settled between its rivals.
+            if field.key == CONTEXT.key {
+                item.context_also.clear();
+            }
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::base::{suggest, text};
 use crate::formats::yaml::{self, Field, Node, Value};
 
 /// Keys of the handoff that `gsd` works out itself.
-const RECORDED_KEYS: &[&str] = &["version", "paused_at", "git", "checkout", "phase"];
+const RECORDED_KEYS: &[&str] = &["version", "pause", "paused_at", "git", "checkout", "phase"];
 
 #[derive(Debug, Default)]
 pub(crate) struct PauseInput {

@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::{suggest, text};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const NAMES: &[&str] = &[
     "blocking",
@@ -15,7 +15,7 @@ const NAMES: &[&str] = &[
     "dropped",
 ];
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
     Blocking,

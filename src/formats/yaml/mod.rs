@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub(crate) use read::parse;
-pub(crate) use write::{serialize_fields, to_string};
+pub(crate) use write::{fields_from_json, serialize_fields, to_string};
 
 pub(crate) struct Document {
     pub root: Node,

@@ -16,6 +16,31 @@ pub(crate) fn serialize_fields<S: Serializer>(fields: &[Field], out: S) -> Resul
     out.collect_map(fields.iter().map(|field| (&field.key, &field.node)))
 }
 
+/// The reverse of [`serialize_fields`], for fields that were stored as JSON.
+pub(crate) fn fields_from_json(json: serde_json::Map<String, serde_json::Value>) -> Vec<Field> {
+    let field = |(key, value)| Field {
+        key,
+        line: 0,
+        node: node_from_json(value),
+    };
+    json.into_iter().map(field).collect()
+}
+
+fn node_from_json(json: serde_json::Value) -> Node {
+    use serde_json::Value as Json;
+    let value = match json {
+        Json::Null => Value::Null,
+        Json::Array(entries) => Value::List(entries.into_iter().map(node_from_json).collect()),
+        Json::Object(fields) => Value::Map(fields_from_json(fields)),
+        Json::String(text) => Value::Scalar { text, quoted: true },
+        bare => Value::Scalar {
+            text: bare.to_string(),
+            quoted: false,
+        },
+    };
+    Node { line: 0, value }
+}
+
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match &self.value {
