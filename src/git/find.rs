@@ -1,9 +1,9 @@
 //! Finds the repository that a folder is in, and that repository's other worktrees.
 
+use super::Repo;
 use super::history::HistoryCache;
 use super::status::StatusCache;
-use super::{Repo, run};
-use crate::base::paths;
+use crate::base::{files, paths};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -28,23 +28,25 @@ impl Repo {
         })
     }
 
-    /// The project's folder in each other worktree of this repository.
+    /// The project's folder in each other worktree of this repository. Starts no process.
     pub fn other_worktrees(&self) -> Vec<PathBuf> {
-        let has_linked_worktrees = self.git_dir.join("worktrees").exists();
-        let is_linked_worktree = self.git_dir.join("commondir").exists();
-        if !has_linked_worktrees && !is_linked_worktree {
-            return Vec::new();
-        }
-        let Ok(listing) = run::text(self.git(&["worktree", "list", "--porcelain"])) else {
-            return Vec::new();
-        };
-        listing
-            .lines()
-            .filter_map(|line| line.strip_prefix("worktree "))
-            // git goes on listing a worktree whose folder was deleted.
-            .filter_map(|folder| dunce::canonicalize(folder).ok())
+        let linked = self.linked_git_dirs().into_iter();
+        let linked = linked.filter_map(|git_dir| linked_work_tree(&git_dir));
+        self.main_worktree()
+            .into_iter()
+            .chain(linked)
             .filter(|work_tree| *work_tree != self.work_tree)
             .map(|work_tree| self.project_folder_in(&work_tree))
+            .collect()
+    }
+
+    /// The git directories of the linked worktrees. git keeps one whose folder was deleted by hand
+    /// until it prunes, and that one is left out.
+    pub fn linked_git_dirs(&self) -> Vec<PathBuf> {
+        let listed = files::list(&self.common_dir.join("worktrees")).unwrap_or_default();
+        let git_dirs = listed.into_iter().map(|entry| entry.path);
+        git_dirs
+            .filter(|git_dir| linked_work_tree(git_dir).is_some())
             .collect()
     }
 
@@ -64,6 +66,13 @@ impl Repo {
         // Going through the components drops the prefix's trailing `/`.
         work_tree.join(&self.prefix).components().collect()
     }
+}
+
+/// `gitdir` names the `.git` file at the top of the worktree.
+fn linked_work_tree(git_dir: &Path) -> Option<PathBuf> {
+    let pointer = fs::read_to_string(git_dir.join("gitdir")).ok()?;
+    let dot_git = dunce::canonicalize(git_dir.join(pointer.trim_end())).ok()?;
+    Some(dot_git.parent()?.to_path_buf())
 }
 
 fn common_dir_of(git_dir: &Path) -> PathBuf {

@@ -4,6 +4,7 @@ use super::log::{self, Touch};
 use super::{Repo, run};
 use crate::base::error::Result;
 use crate::base::time::Time;
+use std::collections::HashSet;
 
 /// How many of the other branches' commits are looked at.
 const MAX_COMMITS_ELSEWHERE: usize = 500;
@@ -57,6 +58,45 @@ impl Repo {
         git.args(["--contains", id, "refs/heads", "refs/remotes"]);
         let names = run::text(git).ok()?;
         names.lines().next().map(str::to_owned)
+    }
+
+    /// Those of these commits that HEAD's history holds, in one walk.
+    pub fn reached_among(&self, ids: &[&str]) -> Result<HashSet<String>> {
+        let (Some(head), false) = (&self.head().commit, ids.is_empty()) else {
+            return Ok(HashSet::new());
+        };
+        let mut git = self.git(&["rev-list", "--ignore-missing"]);
+        git.args(ids).args(["--not", head, "--"]);
+        let listing = run::text(git)?;
+        let ahead: HashSet<&str> = listing.lines().collect();
+        let is_reached = |id: &&&str| !ahead.contains(**id) && self.commit(id).is_some();
+        Ok(ids
+            .iter()
+            .filter(is_reached)
+            .map(|id| id.to_string())
+            .collect())
+    }
+
+    /// The commits, on any branch or in any reflog, that put this text into a file under these paths.
+    pub fn commits_adding(&self, text: &str, paths: &[&str]) -> Result<Vec<String>> {
+        let mut git = self.git(&["-c", "log.showRoot=true", "log", "--no-show-signature"]);
+        git.args([
+            "--name-only",
+            "--no-renames",
+            "--relative",
+            "-z",
+            log::FORMAT,
+        ]);
+        git.args(["--all", "--reflog", "--full-history", "-S", text, "--"]);
+        git.args(paths);
+        let mut touches = log::parse_touches(&run::bytes(git)?);
+        // Those that took it out are found too.
+        touches.retain(|touch| {
+            let files = touch.paths.iter();
+            let mut contents = files.filter_map(|path| self.file_at(&touch.commit.id, path));
+            contents.any(|content| memchr::memmem::find(&content, text.as_bytes()).is_some())
+        });
+        Ok(touches.into_iter().map(|touch| touch.commit.id).collect())
     }
 
     /// When a file was last changed in a commit.

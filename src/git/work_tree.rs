@@ -20,14 +20,19 @@ impl Repo {
         }
     }
 
-    /// Commits these paths alone, whatever else is staged.
-    pub fn commit_only(&self, paths: &[&str], message: &str) -> Result<()> {
+    /// Commits these paths alone, whatever else is staged, and without the files in `left_out`.
+    pub fn commit_only(&self, paths: &[&str], left_out: &[String], message: &str) -> Result<()> {
+        let exclusions = || {
+            left_out
+                .iter()
+                .map(|path| format!(":(exclude,literal){path}"))
+        };
         let mut add = self.git(&["add", "--"]);
-        add.args(paths);
+        add.args(paths).args(exclusions());
         run::silently(add)?;
 
         let mut commit = self.git(&["commit", "-q", "--only", "-m", message, "--"]);
-        commit.args(paths);
+        commit.args(paths).args(exclusions());
         run::silently(commit)
     }
 }

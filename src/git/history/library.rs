@@ -5,6 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::time::Time;
 use crate::git::Commit;
 use git2::{Oid, Repository};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(super) struct Library(Repository);
@@ -25,12 +26,30 @@ impl Backend for Library {
         Ok(self.0.is_shallow())
     }
 
-    fn head_reference(&self) -> Result<String> {
-        let head = self.0.find_reference("HEAD")?;
-        match head.symbolic_target_bytes() {
+    fn target_of(&self, reference: &str) -> Result<String> {
+        match self.0.find_reference(reference)?.symbolic_target_bytes() {
             Some(name) => Ok(String::from_utf8_lossy(name).into_owned()),
-            None => Err(Error::git("HEAD is detached")),
+            None => Err(Error::git(format!("{reference} names a commit"))),
         }
+    }
+
+    fn branches(&self) -> Result<BTreeMap<String, String>> {
+        let mut branches = BTreeMap::new();
+        for reference in self.0.references_glob("refs/heads/*")? {
+            let reference = reference?;
+            let name = String::from_utf8_lossy(reference.name_bytes());
+            if let (Some(name), Some(id)) = (name.strip_prefix("refs/heads/"), reference.target()) {
+                branches.insert(name.to_owned(), id.to_string());
+            }
+        }
+        Ok(branches)
+    }
+
+    fn upstream_of(&self, branch: &str) -> Result<String> {
+        let name = self
+            .0
+            .branch_upstream_name(&format!("refs/heads/{branch}"))?;
+        Ok(String::from_utf8_lossy(&name).into_owned())
     }
 
     fn head_id(&self) -> Result<String> {

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use library::Library;
 use program::Program;
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 
 /// A folder as a commit has it.
@@ -30,8 +30,14 @@ type Listing = HashMap<Vec<u8>, String>;
 trait Backend: Send {
     fn is_shallow(&self) -> Result<bool>;
 
-    /// The full name of the reference that HEAD points to. Fails when HEAD is detached.
-    fn head_reference(&self) -> Result<String>;
+    /// The full name of the reference that this one points to. Fails for one that names a commit.
+    fn target_of(&self, reference: &str) -> Result<String>;
+
+    /// Each local branch's name and commit.
+    fn branches(&self) -> Result<BTreeMap<String, String>>;
+
+    /// The full name of the reference that a branch pulls from.
+    fn upstream_of(&self, branch: &str) -> Result<String>;
 
     /// Fails before the first commit.
     fn head_id(&self) -> Result<String>;
@@ -79,13 +85,32 @@ impl Repo {
     }
 
     fn read_branch(&self) -> Option<String> {
-        let reference = match self.backend().head_reference() {
+        let reference = match self.backend().target_of("HEAD") {
             Ok(reference) => reference,
             // A rebase detaches HEAD, but the work is still that branch's.
             Err(_) => self.reference_being_rebased()?,
         };
         let branch = reference.trim().strip_prefix("refs/heads/")?;
         Some(branch.to_owned())
+    }
+
+    /// Each local branch's name and commit.
+    pub fn branches(&self) -> Result<BTreeMap<String, String>> {
+        self.backend().branches()
+    }
+
+    /// The branch that `origin` calls its default, if this clone knows it.
+    pub fn default_branch_of_origin(&self) -> Option<String> {
+        let target = self.backend().target_of("refs/remotes/origin/HEAD").ok()?;
+        Some(target.strip_prefix("refs/remotes/origin/")?.to_owned())
+    }
+
+    /// The fetched branch that this one pulls from, such as `origin/main`, and its commit.
+    pub fn fetched_upstream(&self) -> Option<(String, Commit)> {
+        let branch = self.head().branch.as_deref()?;
+        let reference = self.backend().upstream_of(branch).ok()?;
+        let name = reference.strip_prefix("refs/remotes/")?.to_owned();
+        Some((name, self.commit(&reference)?))
     }
 
     /// `None` when there is no such commit, or it cannot be read.
@@ -124,6 +149,24 @@ impl Repo {
     /// The id that a commit has for a project file. For a submodule, that is one of its commits.
     pub fn id_at(&self, revision: &str, name: &str) -> Option<String> {
         self.object_id(revision, &self.stored_path(name))
+    }
+
+    /// The names in one of the project's folders, as a commit has it, each with its object's id.
+    pub fn folder_at(&self, revision: &str, folder: &str) -> BTreeMap<String, String> {
+        let folder = CommittedFolder {
+            revision: revision.to_owned(),
+            path: path::from_bytes(self.stored_path(folder)).into(),
+        };
+        let listing = self.backend().list(&folder).unwrap_or_default();
+        let named = listing
+            .into_iter()
+            .map(|(name, id)| (path::encode(&name), id));
+        named.collect()
+    }
+
+    /// The content of a file that [`Self::folder_at`] has listed.
+    pub fn listed_file(&self, id: &str) -> Result<Vec<u8>> {
+        self.backend().blob(id)
     }
 
     fn object_id(&self, revision: &str, stored_path: &[u8]) -> Option<String> {

@@ -4,6 +4,7 @@ use super::{Backend, CommittedFolder, Listing};
 use crate::base::error::{Error, Result};
 use crate::git::run::{self, nul_fields};
 use crate::git::{Commit, log};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -37,8 +38,20 @@ impl Backend for Program {
         Ok(answer == "true")
     }
 
-    fn head_reference(&self) -> Result<String> {
-        run::text(self.git(&["symbolic-ref", "-q", "HEAD"]))
+    fn target_of(&self, reference: &str) -> Result<String> {
+        run::text(self.git(&["symbolic-ref", "-q", reference]))
+    }
+
+    fn branches(&self) -> Result<BTreeMap<String, String>> {
+        let format = "--format=%(refname:lstrip=2) %(objectname)";
+        let listing = run::text(self.git(&["for-each-ref", format, "refs/heads/"]))?;
+        let pairs = listing.lines().filter_map(|line| line.split_once(' '));
+        Ok(pairs.map(|(name, id)| (name.into(), id.into())).collect())
+    }
+
+    fn upstream_of(&self, branch: &str) -> Result<String> {
+        let upstream = format!("{branch}@{{upstream}}");
+        run::text(self.git(&["rev-parse", "--symbolic-full-name", &upstream]))
     }
 
     fn head_id(&self) -> Result<String> {
