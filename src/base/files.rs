@@ -196,17 +196,18 @@ fn write_and_rename(
 
 /// Waits for an exclusive lock, which ends with the returned file or the process.
 pub(crate) fn lock(path: &Path) -> Result<File> {
-    let open_and_lock = || -> io::Result<File> {
-        let mut options = File::options();
-        options.create(true).truncate(false).read(true).write(true);
-        let file = options.open(path).or_else(|_| {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            options.open(path)
-        })?;
-        file.lock()?;
-        Ok(file)
-    };
-    open_and_lock().map_err(|cause| Error::io("lock", path, &cause))
+    let locked = open_lock(path).and_then(|file| file.lock().map(|()| file));
+    locked.map_err(|cause| Error::io("lock", path, &cause))
+}
+
+/// Opens a file that is only there to be locked, and makes it if need be.
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    options.create(true).truncate(false).read(true).write(true);
+    options.open(path).or_else(|_| {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        options.open(path)
+    })
 }
 
 #[cfg(unix)]

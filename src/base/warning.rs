@@ -25,7 +25,10 @@ pub(crate) enum Warning {
     ConflictMarkers,
     NewerFormat(u32),
     PutBack { ids: Vec<String> },
+    EarlierVersion { ids: Vec<String> },
     WasDamaged { kept_in: String },
+    KeptOutOfFile,
+    MemoryRebuilt,
 
     // What was given at a pause.
     SecretMasked,
@@ -110,6 +113,22 @@ impl Display for Warning {
                 "put back what had vanished from HANDOFF.md: {}",
                 some_of(ids, 5)
             ),
+            Self::EarlierVersion { ids } => write!(
+                out,
+                "HANDOFF.md holds an earlier version of {}, as after a reset. The later one counts; \
+                 `gsd edit` changes it back",
+                some_of(ids, 5)
+            ),
+            Self::KeptOutOfFile => out.write_str(
+                "this was saved in the project's memory only: HANDOFF.md is tracked, and it is \
+                 another worktree's or gsd is private here",
+            ),
+            Self::MemoryRebuilt => out.write_str(
+                "the project's memory was damaged or deleted, and has been rebuilt from the files \
+                 and branches. What may be missing is what was in no file and no commit: changes \
+                 since a branch's last pause that a reset or a removed worktree took, and changes \
+                 made from another branch",
+            ),
             Self::WasDamaged { kept_in } => write!(
                 out,
                 "HANDOFF.md was damaged: look in {kept_in} for anything that is missing here"
@@ -133,7 +152,7 @@ impl Display for Warning {
             ),
             Self::LocalStateNotSaved(error) => write!(
                 out,
-                "the handoff was written, but not its local copy or snapshot: {error}"
+                "the handoff was written, but not the project's memory or the snapshot: {error}"
             ),
             Self::NotInSnapshot { path, why } => write!(out, "no copy of {path} was saved: {why}"),
             Self::NotCommitted { why } => write!(out, "nothing was committed: {why}"),

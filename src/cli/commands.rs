@@ -113,6 +113,16 @@ pub(super) enum Command {
     /// Answer an agent's hook, given its JSON on standard input
     #[command(after_help = "Example:\n  gsd hook session-start --agent codex")]
     Hook(hook::Args),
+    /// Merge two handoffs, as git's merge driver
+    #[command(after_help = "Example:\n  gsd merge-driver base.md ours.md theirs.md")]
+    MergeDriver {
+        /// The handoff that both sides started from
+        base: PathBuf,
+        /// Our side, which is replaced by the result
+        ours: PathBuf,
+        /// Their side
+        theirs: PathBuf,
+    },
     /// Make the example a real repository, and pause and resume there
     #[command(after_help = "Example:\n  gsd demo playground")]
     Demo(demo::Args),

@@ -4,6 +4,7 @@ use super::console::{self, Console};
 use super::{Answer, Output};
 use crate::base::error::Result;
 use crate::base::files;
+use crate::base::ids::short_commit;
 use crate::base::text::one_line;
 use crate::handoff::{Item, Patch, Status, fields};
 use crate::ops::items::{self, ChangedItems};
@@ -81,8 +82,11 @@ pub(super) struct DropArgs {
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
     /// The reason, which the history keeps
-    #[arg(long, value_name = "TEXT")]
-    why: String,
+    #[arg(long, value_name = "TEXT", required_unless_present = "forget")]
+    why: Option<String>,
+    /// Erase its words for good, from the history too, as for a pasted password
+    #[arg(long)]
+    forget: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -129,7 +133,22 @@ pub(super) fn done(args: DoneArgs, project: &Project, console: &Console) -> Resu
 }
 
 pub(super) fn drop(args: &DropArgs, project: &Project, console: &Console) -> Result<Answer> {
-    let changed = items::drop(project, &args.ids, &args.why)?;
+    let changed = match &args.why {
+        Some(why) if !args.forget => items::drop(project, &args.ids, why)?,
+        _ => items::forget(project, &args.ids)?,
+    };
+    if !changed.still_in_commits.is_empty() {
+        let commits: Vec<&str> = changed
+            .still_in_commits
+            .iter()
+            .map(|id| short_commit(id))
+            .collect();
+        console.say(&format!(
+            "Its words are still in git, where these commits brought them in: {}. \
+             Rewrite those, and change any secret that was pushed.",
+            commits.join(", ")
+        ));
+    }
     for row in &changed.dismissed {
         console.say(&format!(
             "{} is dismissed until its evidence changes: {}",

@@ -150,6 +150,10 @@ fn execute(cli: Cli, environment: Arc<Environment>, console: &Console) -> Result
 
         Command::Statusline(args) => statusline::run(&args, location, cli.color, console),
         Command::Hook(args) => hook::run(&args, location, console),
+        Command::MergeDriver { base, ours, theirs } => {
+            let [base, ours, theirs] = [base, ours, theirs].map(|file| location.cwd.join(file));
+            crate::ops::merge_driver::run(&base, &ours, &theirs).map(|()| Answer::Yes)
+        }
         Command::Demo(args) => demo::run(&args, location, console),
         Command::Completions { shell } => reference::completions(shell, console),
         Command::Man => reference::man(console),

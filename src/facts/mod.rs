@@ -6,7 +6,6 @@ pub(crate) mod claims;
 pub(crate) mod commits;
 mod doubt;
 pub(crate) mod drift;
-pub(crate) mod elsewhere;
 mod items;
 pub(crate) mod jobs;
 mod plan_commits;
@@ -34,7 +33,6 @@ use crate::project::Project;
 use crate::summary::Summary;
 use checkpoints::{Wait, WaitFinder};
 use drift::Drift;
-use elsewhere::OtherHandoff;
 use plan_commits::PlanProgress;
 use std::collections::{HashMap, HashSet};
 
@@ -56,7 +54,6 @@ pub(crate) struct Facts<'p> {
     /// The commit of the pause is no longer in this branch's history.
     pub history_rewritten: bool,
     pub drift: Drift,
-    pub other_handoffs: Vec<OtherHandoff>,
     /// Newest first.
     pub drafts: Vec<Draft>,
     pub warnings: Vec<Warning>,
@@ -112,7 +109,6 @@ impl<'p> Facts<'p> {
                 .as_ref()
                 .and_then(|repo| repo.unfinished_operation()),
             history_rewritten: is_history_rewritten(project, handoff),
-            other_handoffs: elsewhere::find(project, handoff),
             drafts: drafts::pending(project),
             warnings,
             item_facts,

@@ -1,19 +1,25 @@
 //! A change to the handoff in progress. [`super::update`] begins one and writes it.
 //!
-//! More of its methods are in `record.rs`, for one item, and `dirty_items.rs`, for uncommitted files.
+//! More of its methods are in `record.rs`, for one item, `dirty_items.rs`, for uncommitted files,
+//! and `guests.rs`, for the entries of other branches.
 
-use super::Loaded;
+use super::{Guest, Loaded, Reach};
 use crate::base::text;
 use crate::base::warning::Warning;
 use crate::formats::secrets;
 use crate::handoff::body::{self, Topic};
-use crate::handoff::{Dismissal, FORMAT_VERSION, GitMark, Handoff, Item};
+use crate::handoff::{Dismissal, FORMAT_VERSION, Forgotten, GitMark, Handoff, Item};
 use crate::project::Project;
 use std::collections::BTreeSet;
 
 pub(crate) struct Edit<'p> {
     project: &'p Project,
     pub(super) handoff: Handoff,
+    pub(super) body_before: String,
+    /// The entries that are no rows of this file, and those of them that the change has reached.
+    pub(super) guests: Vec<Guest>,
+    pub(super) visitors: Vec<Guest>,
+    pub(super) forgotten: Vec<Forgotten>,
     pub(super) warnings: Vec<Warning>,
     pub(super) checkout: Option<String>,
     pub(super) is_pause: bool,
@@ -30,13 +36,19 @@ impl<'p> Edit<'p> {
         let mut warnings = loaded.warnings;
         // This write removes them.
         warnings.retain(|warning| *warning != Warning::ConflictMarkers);
-        if !loaded.restored.is_empty() {
-            warnings.push(Warning::PutBack {
-                ids: loaded.restored,
-            });
+        let notes = loaded.guests.iter().map(Guest::as_row);
+        let entries = loaded.handoff.in_flight.iter().cloned().chain(notes);
+        let vanished = entries.filter(|entry| loaded.vanished.contains(&entry.key));
+        let ids: Vec<String> = vanished.map(|entry| entry.id).collect();
+        if !ids.is_empty() {
+            warnings.push(Warning::PutBack { ids });
         }
         Self {
             project,
+            body_before: loaded.handoff.body.clone(),
+            guests: loaded.guests,
+            visitors: Vec::new(),
+            forgotten: Vec::new(),
             handoff: Handoff {
                 version: FORMAT_VERSION,
                 ..loaded.handoff
@@ -100,7 +112,11 @@ impl<'p> Edit<'p> {
 
     /// Leaves to the history the items that were closed at the last pause already.
     pub fn retire_closed_items(&mut self, stays: impl Fn(&Item) -> bool) {
+        // Another branch's claim that is refuted here is this branch's to answer.
+        let is_refuted = |guest: &mut Guest| guest.reach == Reach::Shown && stays(&guest.item);
+        let adopted = self.guests.extract_if(.., is_refuted);
         let items = &mut self.handoff.in_flight;
+        items.extend(adopted.map(|guest| guest.as_row()));
         items.retain(|item| item.is_open() || !item.retiring || stays(item));
         for item in items {
             item.retiring = !item.is_open();
@@ -115,6 +131,7 @@ impl<'p> Edit<'p> {
         if !self.is_foreign {
             body::take(&mut handoff.body, Topic::SessionFacts);
         }
+        handoff.pause = Some(handoff.pause.unwrap_or(0).saturating_add(1));
         handoff.paused_at = Some(self.project.now.whole_seconds());
         handoff.checkout = self.checkout.clone();
         handoff.phase = phase;
@@ -134,7 +151,8 @@ impl<'p> Edit<'p> {
     /// Fills in what a hand edit leaves out.
     pub(super) fn tidy(&mut self) {
         let now = self.project.now.whole_seconds();
-        for item in &mut self.handoff.in_flight {
+        let items = self.handoff.in_flight.iter_mut();
+        for item in items.filter(|item| !item.is_note()) {
             item.since.get_or_insert(now);
             if item.is_open() {
                 item.closed_at = None;

@@ -1,109 +1,151 @@
-//! Earlier handoffs: one file for each pause, named by its time so that the names sort in order.
+//! The history: one file for each pause, named by its time so that the names sort in order.
+//!
+//! The shared shelf has a copy of each file that was written or met before it was committed.
 
-use crate::base::error::Result;
-use crate::base::files::{self, FolderEntry};
+use super::shelf::{Shelf, names};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Durability, FolderEntry};
 use crate::base::parallel;
 use crate::base::time::Time;
 use crate::base::warning::Warning;
-use crate::handoff::{self, Handoff, Item};
+use crate::handoff::{self, Handoff};
 use crate::project::Project;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 const NAME_FORMAT: &str = "%Y%m%dT%H%M%S%.3fZ";
-const NAME_FORMAT_TO_THE_SECOND: &str = "%Y%m%dT%H%M%S";
 const DAMAGED_SUFFIX: &str = ".damaged";
 const FILES_PER_THREAD: usize = 32;
 
 pub(crate) struct HistoryFile {
-    /// Without `.md`.
+    /// With its `.md`.
     pub name: String,
     pub handoff: Handoff,
 }
 
-pub(super) fn new_pause_file(project: &Project) -> PathBuf {
-    unused_file(project, "")
+#[derive(Default)]
+pub(crate) struct HistoryFiles {
+    /// Oldest first.
+    pub files: Vec<HistoryFile>,
+    pub warnings: Vec<Warning>,
 }
 
-/// Where a handoff that cannot be read is kept.
-pub(super) fn new_damaged_file(project: &Project) -> PathBuf {
-    unused_file(project, DAMAGED_SUFFIX)
+pub(super) fn copies_dir(project: &Project) -> PathBuf {
+    Shelf::shared(project).path(names::HISTORY_COPIES)
 }
 
-fn unused_file(project: &Project, suffix: &str) -> PathBuf {
+pub(super) fn new_pause_name(project: &Project) -> String {
+    unused_name(project, "")
+}
+
+/// For a handoff that cannot be read.
+pub(super) fn new_damaged_name(project: &Project) -> String {
+    unused_name(project, DAMAGED_SUFFIX)
+}
+
+/// Unused in any worktree, so that two branches never add the same file.
+fn unused_name(project: &Project, suffix: &str) -> String {
+    let folders = [project.history_dir(), copies_dir(project)];
     let mut millis = project.now.millis();
     loop {
         let time = Time::from_millis(millis).format(NAME_FORMAT);
-        let file = project.history_dir().join(format!("{time}{suffix}.md"));
-        if file.symlink_metadata().is_err() {
-            return file;
+        let name = format!("{time}{suffix}.md");
+        if folders
+            .iter()
+            .all(|folder| folder.join(&name).symlink_metadata().is_err())
+        {
+            return name;
         }
         millis += 1;
     }
 }
 
-fn files_since(project: &Project, since: Option<Time>) -> Result<Vec<FolderEntry>> {
-    let first = since
-        .map(|time| time.format(NAME_FORMAT_TO_THE_SECOND))
-        .unwrap_or_default();
-    let mut entries = files::list(&project.history_dir())?;
-    entries.retain(|entry| {
-        entry.name.ends_with(".md") && !entry.name.contains(DAMAGED_SUFFIX) && entry.name >= first
-    });
-    Ok(entries)
+fn is_pause_name(name: &str) -> bool {
+    name.ends_with(".md") && !name.contains(DAMAGED_SUFFIX)
 }
 
-fn read_file(entry: &FolderEntry) -> Result<HistoryFile> {
-    let source = files::read_text(&entry.path)?
-        .map(|text| text.content)
-        .unwrap_or_default();
-    let parsed = handoff::parse(&source).map_err(|error| error.in_file(entry.path.display()))?;
+fn parse_file(name: &str, bytes: &[u8]) -> Result<HistoryFile> {
     Ok(HistoryFile {
-        name: entry.name.trim_end_matches(".md").to_owned(),
-        handoff: parsed.handoff,
+        name: name.to_owned(),
+        handoff: handoff::parse(&files::decode(bytes).content)?.handoff,
     })
 }
 
-/// Oldest first, with a warning for each file that cannot be read.
-pub(crate) fn all(project: &Project, warnings: &mut Vec<Warning>) -> Result<Vec<HistoryFile>> {
-    let mut readable = Vec::new();
-    for outcome in parallel::map(&files_since(project, None)?, FILES_PER_THREAD, read_file) {
-        match outcome {
-            Ok(file) => readable.push(file),
-            Err(error) => warnings.push(Warning::HistoryUnreadable(error)),
-        }
-    }
-    Ok(readable)
+fn read_file(entry: &FolderEntry) -> Result<HistoryFile> {
+    let bytes = files::read_bytes(&entry.path)?.unwrap_or_default();
+    parse_file(&entry.name, &bytes).map_err(|error| error.in_file(entry.path.display()))
 }
 
-/// Takes out of `items` those that the history shows closed after they last changed.
-/// A file that cannot be read proves nothing, so its items stay.
-pub(crate) fn discard_closed(project: &Project, items: &mut Vec<Item>) {
-    let Some(earliest) = items
-        .iter()
-        .map(|item| item.changed_at.or(item.since))
-        .min()
-    else {
-        return;
+pub(super) fn read_folder(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> HistoryFiles {
+    let mut found = HistoryFiles::default();
+    let mut warn = |error: Error| found.warnings.push(Warning::HistoryUnreadable(error));
+    let mut entries = files::list(folder).map_err(&mut warn).unwrap_or_default();
+    entries.retain(|entry| is_pause_name(&entry.name) && is_wanted(&entry.name));
+    for outcome in parallel::map(&entries, FILES_PER_THREAD, read_file) {
+        found.files.extend(outcome.map_err(&mut warn));
+    }
+    found
+}
+
+/// The pauses of this branch, and those that were made on any other in this clone.
+pub(crate) fn all(project: &Project) -> HistoryFiles {
+    let mut all = read_folder(&project.history_dir(), |_| true);
+    let here: HashSet<&str> = all.files.iter().map(|file| file.name.as_str()).collect();
+    let elsewhere = read_folder(&copies_dir(project), |name| !here.contains(name));
+    all.files.extend(elsewhere.files);
+    all.files.sort_by(|a, b| a.name.cmp(&b.name));
+    all
+}
+
+/// The name of each history file in a commit, and the id of its content.
+pub(super) fn committed_at(project: &Project, commit: &str) -> BTreeMap<String, String> {
+    let folder = project.relative(&project.history_dir());
+    let listing = project
+        .repo
+        .as_ref()
+        .map(|repo| repo.folder_at(commit, &folder));
+    let mut names = listing.unwrap_or_default();
+    names.retain(|name, _| is_pause_name(name));
+    names
+}
+
+/// A file that cannot be read is left out. `gsd log` reports it where it is checked out.
+pub(super) fn read_committed(
+    project: &Project,
+    names: &BTreeMap<String, String>,
+) -> Vec<HistoryFile> {
+    let Some(repo) = &project.repo else {
+        return Vec::new();
     };
-    for entry in files_since(project, earliest)
-        .unwrap_or_default()
+    let contents: Vec<(&String, Vec<u8>)> = names
         .iter()
-        .rev()
-    {
-        let Ok(file) = read_file(entry) else { continue };
-        let recorded = &file.handoff.in_flight;
-        items.retain(|item| !recorded.iter().any(|version| closes(version, item)));
-        if items.is_empty() {
-            return;
-        }
-    }
+        .filter_map(|(name, id)| Some((name, repo.listed_file(id).ok()?)))
+        .collect();
+    let parsed = parallel::map(&contents, FILES_PER_THREAD, |(name, bytes)| {
+        parse_file(name, bytes)
+    });
+    parsed.into_iter().flatten().collect()
 }
 
-/// Whether a version from the history is this item's close.
-fn closes(version: &Item, item: &Item) -> bool {
-    let was_changed_since = item.changed_at.is_some() && item.supersedes(version);
-    version.id == item.id
-        && !version.is_open()
-        && !was_changed_since
-        && version.closed_at >= item.since
+pub(super) fn keep_copy(project: &Project, name: &str) -> Result<()> {
+    copy(name, &project.history_dir(), &copies_dir(project))
+}
+
+/// Puts back those of these files that have gone from the project.
+pub(super) fn put_back(project: &Project, names: &[String]) -> Result<()> {
+    for name in names {
+        copy(name, &copies_dir(project), &project.history_dir())?;
+    }
+    Ok(())
+}
+
+/// Overwrites nothing.
+fn copy(name: &str, from: &Path, to: &Path) -> Result<()> {
+    if to.join(name).symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    match files::read_bytes(&from.join(name))? {
+        Some(bytes) => files::write_atomic(&to.join(name), &bytes, Durability::Fast),
+        None => Ok(()),
+    }
 }

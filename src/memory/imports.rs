@@ -2,7 +2,8 @@
 //!
 //! Those files are never changed. `imported` in our handoff says which have been taken in.
 
-use super::{Loaded, history, timeline};
+use super::load::Opened;
+use super::{Loaded, timeline};
 use crate::base::error::Result;
 use crate::base::time::Time;
 use crate::base::warning::Warning;
@@ -33,7 +34,7 @@ struct FoundImport {
     content: Import,
 }
 
-pub(super) fn take_in(project: &Project, loaded: &mut Loaded) {
+pub(super) fn take_in(project: &Project, loaded: &mut Loaded, opened: &mut Opened) {
     let mut json_paused_at: Option<Time> = None;
     // With no order from git, the dates in the files decide.
     let timeline = LazyCell::new(|| timeline::load(project).unwrap_or_default());
@@ -67,7 +68,7 @@ pub(super) fn take_in(project: &Project, loaded: &mut Loaded) {
         }
         let since = found.content.paused_at.or_else(|| Time::modified(&file));
         adopt(
-            project,
+            opened,
             &mut loaded.handoff,
             found,
             since.map(Time::whole_seconds),
@@ -153,16 +154,28 @@ fn drop_repeated_items(items: &mut Vec<Item>, handoff: &Handoff) {
     }
 }
 
-fn adopt(project: &Project, handoff: &mut Handoff, found: FoundImport, since: Option<Time>) {
-    let mut items = found.content.items;
-    for item in &mut items {
-        item.text = secrets::mask(&item.text);
-        item.context = item.context.as_deref().map(secrets::mask);
-        item.id = ids::id_of_length(&item.text, ids::SHORTEST_ID);
-    }
-    history::discard_closed(project, &mut items);
-    for item in items {
-        handoff.adopt(Item { since, ..item });
+fn adopt(opened: &mut Opened, handoff: &mut Handoff, found: FoundImport, since: Option<Time>) {
+    opened.store.open_archive();
+    let (memory, line) = (&opened.store.memory, opened.here.line);
+    let mut closed = memory.entries_of_line(line);
+    closed.retain(|entry| !entry.is_open());
+    for item in found.content.items {
+        let text = secrets::mask(&item.text);
+        // The same on every branch, so that one which was taken in twice is still one item.
+        let key = Item::key_from(&format!("{} {text}", found.path));
+        let item = memory.entry(&key, line).unwrap_or(Item {
+            context: item.context.as_deref().map(secrets::mask),
+            text,
+            key,
+            since,
+            ..item
+        });
+        let is_same = |other: &Item| text::has_same_words(&other.text, &item.text);
+        let is_listed = handoff.in_flight.iter().any(|own| own.key == item.key);
+        let was_closed = !item.is_open() && !item.revision.is_empty();
+        if !is_listed && !was_closed && !closed.iter().any(is_same) {
+            handoff.adopt(item);
+        }
     }
 
     let prose = text::printable(&secrets::mask(&found.content.prose));

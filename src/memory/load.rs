@@ -1,102 +1,224 @@
-//! Loads the handoff as it should be, whatever has happened to its file: with what has vanished
-//! from it put back, and with other tools' live handoffs taken in.
+//! Loads the handoff as it should be, whatever has happened to its file: as the project's memory
+//! has it once every copy has been taken in, and with other tools' live handoffs added.
 
+use super::entries::{Branch, FileText, Guest, Here, MemoryFile, Reach, Version};
+use super::fetched::{self, Fetched};
 use super::imports::{self, StaleImport};
-use super::{last_copies, restore};
+use super::{handoff_file, lock};
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, Decoded};
-use crate::base::time::Time;
+use crate::base::files::Durability;
 use crate::base::warning::Warning;
-use crate::formats::frontmatter::Keys;
-
-use crate::handoff::{self, FORMAT_VERSION, Handoff, Parsed};
+use crate::handoff::{FORMAT_VERSION, Handoff, Item, notes};
 use crate::project::Project;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+
+/// Of the notes of the default and the merged branches, so many of the newest are shown.
+const SHOWN_GUEST_NOTES: usize = 60;
 
 #[derive(Default)]
 pub(crate) struct Loaded {
+    /// For a reader, its items are this branch's and then the guests that show in full.
     pub handoff: Handoff,
-    /// There is a handoff file, of whatever form.
+    /// The entries that are no rows of this branch's file.
+    pub guests: Vec<Guest>,
+    /// By key, the branch on which an item that is open here has been done.
+    pub done_elsewhere: HashMap<String, Branch>,
+    pub fetched: Option<Fetched>,
+    /// The file is another branch's, which came along because it is not committed.
+    pub is_carried: bool,
+    /// This branch has a handoff, of whatever form.
     pub exists: bool,
-    /// Why the file could not be read; `handoff` is then the last good copy.
+    /// Why the file could not be read; `handoff` is then what the memory has.
     pub damage: Option<Error>,
-    /// The ids of open items that vanished from the file and were taken from the last copy.
-    pub restored: Vec<String>,
+    /// The keys of this branch's open entries that have vanished from the file.
+    pub vanished: HashSet<String>,
     pub stale_imports: Vec<StaleImport>,
     pub warnings: Vec<Warning>,
     /// It holds prose that someone else wrote and no pause has put in the history yet.
     pub is_foreign: bool,
 }
 
+/// The memory, with the handoff's file taken in.
+pub(super) struct Opened {
+    pub store: MemoryFile,
+    pub here: Here,
+    pub file: FileText,
+    damage: Option<Error>,
+    words: Handoff,
+}
+
+/// Changes no file of the project, but may save the memory.
 pub(crate) fn load(project: &Project) -> Result<Loaded> {
-    // Read before the file: a writer replaces the file first, so this copy is never the newer one.
-    let copy = last_copies::of_this_branch(project);
-    let text = files::read_text(&project.handoff_file())?;
-    let last_written = match (&copy, &text) {
-        (Some(copy), Some(text)) if copy.text == text.content => None,
-        (Some(copy), _) => copy.handoff(),
-        (None, _) => None,
-    };
-
-    let mut loaded = match text {
-        Some(text) => read_file(project, text)?,
-        None => Loaded::default(),
-    };
-    if let Some(last) = last_written {
-        restore::from_last_copy(project, &mut loaded, last);
-    }
-    if loaded.handoff.version > FORMAT_VERSION {
-        loaded
-            .warnings
-            .push(Warning::NewerFormat(loaded.handoff.version));
-    }
-    imports::take_in(project, &mut loaded);
-    Ok(loaded)
-}
-
-/// Only input past a limit is an error. Any other fault is damage, which the report shows.
-fn read_file(project: &Project, text: Decoded) -> Result<Loaded> {
-    // A newer format must be known as one even if this version cannot parse it.
-    let stated_version = Keys::of(&text.content)
-        .value("version")
-        .and_then(|text| text.parse().ok());
-    let mut loaded = Loaded {
-        exists: true,
-        ..Loaded::default()
-    };
-    match text.exact().and_then(|source| handoff::parse(&source)) {
-        Ok(Parsed {
-            handoff,
-            warnings,
-            is_foreign,
-        }) => {
-            loaded.handoff = handoff;
-            loaded.warnings = warnings;
-            loaded.is_foreign = is_foreign;
-            if loaded.handoff.paused_at.is_none() {
-                let modified = Time::modified(&project.handoff_file());
-                loaded.handoff.paused_at = modified.map(Time::whole_seconds);
-            }
+    let mut opened = Opened::for_reading(project)?;
+    let mut loaded = opened.own_handoff(project);
+    loaded.fetched = fetched::newer_handoff(project, &mut opened);
+    if let Some(fetched) = &loaded.fetched {
+        for key in &fetched.closed {
+            let branch = Branch::Live(fetched.branch.clone());
+            loaded.done_elsewhere.insert(key.clone(), branch);
         }
-        Err(error) if error.is_over_limit() => return Err(error.in_file(project.handoff_path())),
-        Err(error) => loaded.damage = Some(error.in_file(project.handoff_path())),
     }
-    if let Some(version) = stated_version
-        && version > FORMAT_VERSION
-    {
-        loaded.handoff.version = version;
-    }
+    let shown = loaded
+        .guests
+        .iter()
+        .filter(|guest| guest.reach == Reach::Shown);
+    let (notes, items): (Vec<Item>, Vec<Item>) = shown.map(Guest::as_row).partition(Item::is_note);
+    loaded.handoff.in_flight.extend(items);
+    let newest = &notes[notes.len().saturating_sub(SHOWN_GUEST_NOTES)..];
+    notes::add(&mut loaded.handoff.body, newest);
     Ok(loaded)
 }
 
-/// The handoff file of this project in another worktree, and when it was last changed.
-/// Whatever is wrong with that file is for its own worktree to report.
-pub(crate) fn load_other_worktree(
-    project: &Project,
-    root: &Path,
-) -> Option<(Handoff, Option<Time>)> {
-    let file = root.join(project.handoff_path());
-    let text = files::read_text(&file).ok()??;
-    let handoff = handoff::parse(&text.content).ok()?.handoff;
-    Some((handoff, Time::modified(&file)))
+/// Every entry that this clone has met, oldest first, with its versions.
+pub(crate) fn lives(project: &Project) -> Result<Vec<(Item, Vec<Version>)>> {
+    let mut opened = Opened::for_reading(project)?;
+    opened.store.open_archive();
+    let lives = opened.store.memory.lives().into_iter();
+    Ok(lives
+        .map(|(item, versions)| (item.clone(), versions.to_vec()))
+        .collect())
+}
+
+/// The history files that lie here uncommitted, and were written on other branches.
+pub(crate) fn others_history(project: &Project) -> Result<Vec<String>> {
+    let mut opened = Opened::for_reading(project)?;
+    opened.store.open_archive();
+    let (_, mut names) = opened.store.memory.uncommitted_history(opened.here.line);
+    names.retain(|name| project.history_dir().join(name).exists());
+    Ok(names)
+}
+
+impl Guest {
+    /// The item under the id that reaches it from here.
+    pub fn as_row(&self) -> Item {
+        Item {
+            id: self.handle.clone(),
+            ..self.item.clone()
+        }
+    }
+}
+
+impl Opened {
+    fn for_reading(project: &Project) -> Result<Self> {
+        Self::read(project, |store| {
+            // Whoever holds the lock, or has saved meanwhile, takes in the same copies.
+            if store.is_open()
+                && project.is_set_up()
+                && let Some(_lock) = lock::try_memory(project)
+                && !store.is_outdated()
+            {
+                let _ = store.save(Durability::Synced);
+            }
+        })
+    }
+
+    /// `save` is called when the memory holds all that should outlast the file.
+    pub fn read(project: &Project, save: impl FnOnce(&mut MemoryFile)) -> Result<Self> {
+        // A writer replaces the file first, so in this order the file is never the older one.
+        let mut store = MemoryFile::read(project);
+        let (file, damage) = handoff_file::read(project)?;
+        let here = store.meet_branches(project, &file);
+        // What is read out of free prose is a guess, which counts only once it has been written.
+        let is_guess = file.parsed.as_ref().is_some_and(|parsed| parsed.is_foreign);
+        let words = if is_guess {
+            save(&mut store);
+            store.meet_file(project, &here, &file)
+        } else {
+            let words = store.meet_file(project, &here, &file);
+            save(&mut store);
+            words
+        };
+        Ok(Self {
+            store,
+            here,
+            file,
+            damage,
+            words,
+        })
+    }
+
+    /// What this branch's file should hold.
+    pub fn own_handoff(&mut self, project: &Project) -> Loaded {
+        let view = self.store.memory.view(&self.here);
+        let parsed = self.file.parsed.as_ref();
+        let mut loaded = Loaded {
+            exists: self.file.text.is_some(),
+            handoff: Handoff {
+                in_flight: view.own,
+                ..self.words.clone()
+            },
+            guests: view.guests,
+            done_elsewhere: view.done_elsewhere,
+            damage: self.damage.clone(),
+            vanished: view.vanished,
+            warnings: parsed
+                .map(|parsed| parsed.warnings.clone())
+                .unwrap_or_default(),
+            is_foreign: parsed.is_some_and(|parsed| parsed.is_foreign),
+            is_carried: view.is_carried,
+            ..Loaded::default()
+        };
+        if parsed.is_some() && loaded.handoff.paused_at.is_none() {
+            loaded.handoff.paused_at = handoff_file::modified(project);
+        }
+        self.settle_notes(&mut loaded);
+
+        let is_midway = project
+            .repo
+            .iter()
+            .any(|repo| repo.unfinished_operation().is_some());
+        if view.is_carried || is_midway || loaded.damage.is_some() {
+            loaded.vanished.clear();
+        } else {
+            if !loaded.exists {
+                let open = loaded.handoff.open_items().map(|item| item.key.clone());
+                loaded.vanished.extend(open);
+            }
+            warn_of_outdated(&mut loaded, &view.outdated);
+        }
+        if self.store.memory.was_rebuilt {
+            loaded.warnings.push(Warning::MemoryRebuilt);
+        }
+        if let Some(version) = handoff_file::stated_version(&self.file)
+            && version > FORMAT_VERSION
+        {
+            loaded.handoff.version = version;
+            loaded.warnings.push(Warning::NewerFormat(version));
+        }
+        imports::take_in(project, &mut loaded, self);
+        loaded
+    }
+
+    /// Makes the body's bullets this branch's open notes.
+    fn settle_notes(&mut self, loaded: &mut Loaded) {
+        let body = &mut loaded.handoff.body;
+        let own = loaded
+            .guests
+            .iter()
+            .filter(|guest| guest.reach == Reach::OwnNote);
+        let mut own: Vec<&Item> = own.map(|guest| &guest.item).collect();
+        let own_keys: HashSet<&str> = own.iter().map(|note| note.key.as_str()).collect();
+        notes::remove(body, |note| !own_keys.contains(note.key.as_str()));
+
+        let in_file = self
+            .file
+            .parsed
+            .as_ref()
+            .map(|parsed| notes::in_body(&parsed.handoff.body));
+        let in_file: HashSet<String> = in_file.into_iter().flatten().map(|note| note.key).collect();
+        notes::add(body, own.iter().copied());
+        own.retain(|note| !in_file.contains(&note.key));
+        loaded
+            .vanished
+            .extend(own.iter().map(|note| note.key.clone()));
+    }
+}
+
+fn warn_of_outdated(loaded: &mut Loaded, keys: &[String]) {
+    let items = loaded.handoff.in_flight.iter();
+    let outdated = items.filter(|item| keys.contains(&item.key));
+    let ids: Vec<String> = outdated.map(|item| item.id.clone()).collect();
+    if !ids.is_empty() {
+        loaded.warnings.push(Warning::EarlierVersion { ids });
+    }
 }

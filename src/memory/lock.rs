@@ -1,4 +1,5 @@
-//! The lock that lets one writer at a time change the handoff.
+//! The locks that let one writer at a time change a handoff, and the memory that all share.
+//! A writer takes them in that order.
 
 use super::shelf::{Shelf, names};
 use crate::base::error::Result;
@@ -22,6 +23,18 @@ pub(super) fn acquire(project: &Project) -> Result<File> {
             Err(_) => return files::lock(&Shelf::of(project).path(names::LOCK)),
         }
     }
+}
+
+/// Waits for the memory's lock. Fails where the git directory is read-only.
+pub(super) fn memory(project: &Project) -> Result<File> {
+    files::lock(&Shelf::shared(project).path(names::MEMORY_LOCK))
+}
+
+/// For a reader, which never waits.
+pub(super) fn try_memory(project: &Project) -> Option<File> {
+    let file = files::open_lock(&Shelf::shared(project).path(names::MEMORY_LOCK)).ok()?;
+    file.try_lock().ok()?;
+    Some(file)
 }
 
 fn lock_folder(project: &Project) -> io::Result<File> {

@@ -1,8 +1,9 @@
 //! Everything that `gsd` stores. No other module names or touches a stored file.
 //!
-//! The handoff and its history are in the project, where they can be committed. [`load`] reads the
-//! handoff and [`update`] is the one way to change it. All else belongs to one checkout, and is on
-//! its `shelf` or, for snapshots, in git.
+//! The handoff and its history are in the project, where they can be committed. The memory of all
+//! entries is on the `shelf` that the worktrees share. [`load`] reads the handoff through it, and
+//! [`update`] is the one way to change either. Snapshots are in git, and the rest is on the shelf of
+//! one checkout.
 
 pub(crate) mod announced_commits;
 pub(crate) mod approvals;
@@ -11,12 +12,17 @@ pub(crate) mod baselines;
 pub(crate) mod checkout;
 mod dirty_items;
 pub(crate) mod drafts;
+mod earlier_copies;
 mod edit;
+mod entries;
+mod fetched;
+pub(crate) mod forget;
+mod guests;
+mod handoff_file;
 pub(crate) mod history;
 pub(crate) mod hook_failures;
 mod imports;
 mod in_place;
-pub(crate) mod last_copies;
 mod load;
 mod lock;
 pub(crate) mod notices;
@@ -25,8 +31,8 @@ pub(crate) mod pages;
 pub(crate) mod planning_link;
 pub(crate) mod privacy;
 mod record;
-mod restore;
 pub(crate) mod sessions;
+mod settle;
 mod shelf;
 pub(crate) mod snapshots;
 pub(crate) mod status_cache;
@@ -35,5 +41,6 @@ pub(crate) mod verify_runs;
 mod writer;
 
 pub(crate) use edit::Edit;
-pub(crate) use load::{Loaded, load, load_other_worktree};
+pub(crate) use entries::{Branch, Guest, Reach, Version};
+pub(crate) use load::{Loaded, lives, load, others_history};
 pub(crate) use writer::{WriteMode, update};

@@ -1,13 +1,14 @@
 //! Applies a patch to one item, looking up its commit, process and files as they are now.
 
 use super::Edit;
+use super::guests::cannot_edit_note;
 use crate::base::error::{Error, Result};
 use crate::base::text::unless_blank;
 use crate::base::warning::Warning;
 use crate::base::{paths, process};
 use crate::formats::secrets;
 use crate::git::{Commit, DirtyFile};
-use crate::handoff::{Item, Patch, Status};
+use crate::handoff::{Facet, Item, Patch, Status};
 use crate::project::Project;
 use std::path::Path;
 
@@ -40,7 +41,15 @@ impl Edit<'_> {
             return Ok(self.handoff.in_flight.len() - 1);
         };
         let mut item = self.handoff.in_flight[index].clone();
+        if item.forgotten {
+            return Err(Error::refused(format!("`{}` has been forgotten", item.id))
+                .hint("record it anew with `gsd add`"));
+        }
+        let before = item.clone();
         self.set_fields(&mut item, patch)?;
+        if item.is_note() && !is_closed_or_reopened(&before, &item) {
+            return Err(cannot_edit_note(&item.id));
+        }
         if item != self.handoff.in_flight[index] {
             item.changed_at = Some(self.project().now);
             self.handoff.in_flight[index] = item;
@@ -49,22 +58,21 @@ impl Edit<'_> {
     }
 
     /// `None` when the patch is for a new item.
-    fn index_of_target(&self, patch: &Patch) -> Result<Option<usize>> {
-        let handoff = &self.handoff;
+    fn index_of_target(&mut self, patch: &Patch) -> Result<Option<usize>> {
         let Some(text) = &patch.text else {
-            return patch
-                .id
-                .as_ref()
-                .map(|id| handoff.index_of_id(id))
-                .transpose();
+            return patch.id.as_ref().map(|id| self.find(id)).transpose();
         };
-        if let Some(id) = &patch.id
-            && let Ok(index) = handoff.index_of_id(id)
-            && (id.len() >= SHORTEST_ID_START || handoff.in_flight[index].id == *id)
-        {
-            return Ok(Some(index));
+        if let Some(id) = &patch.id {
+            if let Some(index) = self.find_whole_id(id) {
+                return Ok(Some(index));
+            }
+            if let Ok(index) = self.handoff.index_of_id(id)
+                && id.len() >= SHORTEST_ID_START
+            {
+                return Ok(Some(index));
+            }
         }
-        Ok(handoff.index_of_text(text))
+        Ok(self.handoff.index_of_text(text))
     }
 
     fn new_item(&self, patch: &Patch) -> Result<Item> {
@@ -90,7 +98,7 @@ impl Edit<'_> {
         }
         patch.copy_details(item)?;
         if let Some(text) = patch.text {
-            item.text = text;
+            item.set_prose(Facet::Text, vec![text]);
         }
         if let Some(command) = patch.verify {
             self.set_verify(item, unless_blank(command));
@@ -184,6 +192,14 @@ impl Edit<'_> {
         item.files.sort();
         item.files.dedup();
     }
+}
+
+fn is_closed_or_reopened(before: &Item, after: &Item) -> bool {
+    let mut others = Facet::ALL
+        .into_iter()
+        .filter(|facet| *facet != Facet::State);
+    (after.status == Status::Next || !after.is_open())
+        && others.all(|facet| before.agrees_on(facet, after))
 }
 
 pub(super) fn record_commit(item: &mut Item, commit: Option<Commit>) {

@@ -17,8 +17,11 @@ pub(super) mod names {
     pub const ANNOUNCED_COMMITS: &str = "announced-commits.json";
     pub const BATON: &str = "baton.json";
     pub const CHECKOUT: &str = "checkout.json";
+    pub const DAMAGED_MEMORY: &str = "memory.damaged";
     pub const HOOK_FAILURES: &str = "hook-failures.log";
     pub const LOCK: &str = "lock";
+    pub const MEMORY: &str = "memory.jsonl";
+    pub const MEMORY_LOCK: &str = "memory.lock";
     pub const NOTICES: &str = "notices.json";
     pub const PRIVATE: &str = "private.json";
     pub const SESSION_STARTS: &str = "session-starts.log";
@@ -29,6 +32,7 @@ pub(super) mod names {
     pub const APPROVALS: &str = "approved";
     pub const BASELINES: &str = "pauses";
     pub const DRAFTS: &str = "drafts";
+    pub const HISTORY_COPIES: &str = "history";
     pub const LAST_COPIES: &str = "last";
     pub const ORIGINALS: &str = "originals";
     pub const PAGES: &str = "view";
@@ -54,6 +58,18 @@ impl Shelf {
         Self {
             dir: project.shared_dir.clone(),
         }
+    }
+
+    /// The main worktree's, which is the shared one, and then each linked worktree's.
+    pub fn of_every_worktree(project: &Project) -> Vec<Self> {
+        let mut shelves = vec![Self::shared(project)];
+        if let (Some(repo), Some(name)) = (&project.repo, project.state_dir.file_name()) {
+            let dirs = repo.linked_git_dirs().into_iter();
+            shelves.extend(dirs.map(|git_dir| Self {
+                dir: git_dir.join(name),
+            }));
+        }
+        shelves
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

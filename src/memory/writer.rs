@@ -1,12 +1,20 @@
-//! The one place that writes the handoff and its history.
+//! The one place that writes the handoff, its history and the project's memory.
+//!
+//! They are written in that order of need: the history, the file, then the memory. Whatever a kill
+//! leaves out, the next command takes in from what was written.
 
-use super::{Edit, approvals, baselines, checkout, drafts, history, last_copies, lock, snapshots};
+use super::load::Opened;
+use super::settle::{self, Settled};
+use super::{
+    Edit, approvals, baselines, checkout, drafts, forget, history, lock, planning_link, privacy,
+    snapshots,
+};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
 use crate::base::warning::Warning;
-use crate::handoff::{FORMAT_VERSION, Handoff, Patch, Status, fields, trim};
+use crate::handoff::{FORMAT_VERSION, Handoff, Patch, Status, fields};
 use crate::project::Project;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum WriteMode {
@@ -14,16 +22,31 @@ pub(crate) enum WriteMode {
     DryRun,
 }
 
+/// What a write can change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Destination {
+    FileAndMemory,
+    /// The git directory is read-only, as in an agent's sandbox.
+    FileOnly,
+    /// The file is tracked, and is private or another worktree's.
+    MemoryOnly,
+}
+
 pub(crate) struct Written<T> {
     /// What the change returned.
     pub outcome: T,
+    /// As the file has it.
     pub handoff: Handoff,
+    /// The items as the change left them, with any that it reached on other branches.
+    pub edited: Handoff,
     pub text: String,
+    /// All that the forgotten entries had said.
+    pub erased_texts: Vec<String>,
     pub warnings: Vec<Warning>,
 }
 
 struct NewHistoryFile {
-    path: PathBuf,
+    name: String,
     bytes: Vec<u8>,
 }
 
@@ -36,7 +59,7 @@ pub(crate) fn update<T>(
     if mode == WriteMode::DryRun {
         return edit_and_write(project, mode, change);
     }
-    super::planning_link::ensure_writable(project)?;
+    planning_link::ensure_writable(project)?;
     let is_new_folder = !project.planning.exists();
     let _lock = lock::acquire(project)?;
     let written = edit_and_write(project, mode, change);
@@ -52,7 +75,20 @@ fn edit_and_write<T>(
     mode: WriteMode,
     change: impl FnOnce(&mut Edit) -> Result<T>,
 ) -> Result<Written<T>> {
-    let mut loaded = super::load(project)?;
+    let memory_lock = (mode == WriteMode::Write).then(|| lock::memory(project));
+    let mut saved = memory_lock.as_ref().map_or(Ok(()), |lock| {
+        lock.as_ref().map(|_| ()).map_err(Error::clone)
+    });
+    // The file is about to be replaced, so what only it holds is saved first.
+    let mut opened = Opened::read(project, |store| {
+        if mode == WriteMode::Write && saved.is_ok() && store.is_open() {
+            saved = store.save(Durability::Synced);
+        }
+    })?;
+    opened.store.open_archive();
+    let destination = destination(project, &saved)?;
+
+    let mut loaded = opened.own_handoff(project);
     refuse_newer_format(project, &loaded.handoff)?;
     let damage = loaded.damage.take();
     let checkout = match mode {
@@ -60,29 +96,67 @@ fn edit_and_write<T>(
         WriteMode::DryRun => Ok(checkout::id(project)),
     };
     let mut edit = Edit::begin(project, loaded, checkout.clone().unwrap_or_default());
-
     let mut history = Vec::new();
-    if let Some(damage) = damage {
+    if let Some(damage) = damage.filter(|_| destination != Destination::MemoryOnly) {
         history.push(keep_damaged_file(&mut edit, &damage)?);
     }
     let outcome = change(&mut edit)?;
     edit.tidy();
-    if edit.is_pause {
-        history.push(record_pause(&mut edit)?);
+
+    if edit.is_pause && mode == WriteMode::Write && destination != Destination::MemoryOnly {
+        let (own, _) = opened.store.memory.uncommitted_history(opened.here.line);
+        history::put_back(project, &own)?;
     }
+    let Settled {
+        edited,
+        pause,
+        needs_memory,
+    } = settle::settle(&mut edit, &mut opened, destination)?;
     let text = edit.handoff.to_text()?;
+    if let Some((name, changes)) = pause {
+        let bytes = changes.to_text()?.into_bytes();
+        history.push(NewHistoryFile { name, bytes });
+    }
 
     if mode == WriteMode::Write {
-        write_files(project, &history, &text)?;
-        if let Err(error) = keep_local_state(&mut edit, &text).and(checkout) {
+        write_files(project, destination, &history, &text)?;
+        let saved =
+            saved.and_then(|()| save_memory(&edit, &mut opened, destination, &history, &text));
+        if needs_memory {
+            saved.clone()?;
+        }
+        if let Err(error) = saved.and(keep_local_state(&mut edit)).and(checkout) {
             edit.warn(Warning::LocalStateNotSaved(error));
         }
     }
+    if destination == Destination::MemoryOnly {
+        edit.warn(Warning::KeptOutOfFile);
+    }
     Ok(Written {
         outcome,
-        handoff: edit.handoff,
+        edited,
         text,
+        erased_texts: edit
+            .forgotten
+            .into_iter()
+            .flat_map(|entry| entry.texts)
+            .collect(),
+        handoff: edit.handoff,
         warnings: edit.warnings,
+    })
+}
+
+fn destination(project: &Project, saved: &Result<()>) -> Result<Destination> {
+    let is_tracked = || {
+        let repo = project.planning_repo();
+        repo.is_some_and(|repo| repo.tracks_anything_in(&project.handoff_path()) != Ok(false))
+    };
+    if (privacy::is_on(project) || project.borrows_planning()) && is_tracked() {
+        return saved.clone().map(|()| Destination::MemoryOnly);
+    }
+    Ok(match saved {
+        Ok(()) => Destination::FileAndMemory,
+        Err(_) => Destination::FileOnly,
     })
 }
 
@@ -102,39 +176,35 @@ fn refuse_newer_format(project: &Project, handoff: &Handoff) -> Result<()> {
 /// The damaged file goes to the history unchanged, and a blocking item points to it.
 fn keep_damaged_file(edit: &mut Edit, damage: &Error) -> Result<NewHistoryFile> {
     let project = edit.project();
-    let path = history::new_damaged_file(project);
+    let name = history::new_damaged_name(project);
     let warning = Warning::WasDamaged {
-        kept_in: project.relative(&path),
+        kept_in: project.relative(&project.history_dir().join(&name)),
     };
     edit.apply(
         Patch::new(Status::Blocking, warning.to_string()).with(fields::CONTEXT, Some(damage)),
     )?;
     edit.warn(warning);
     let bytes = files::read_bytes(&project.handoff_file())?.unwrap_or_default();
-    Ok(NewHistoryFile { path, bytes })
+    Ok(NewHistoryFile { name, bytes })
 }
 
-/// The history gets the whole handoff, after which its prose may be cut.
-fn record_pause(edit: &mut Edit) -> Result<NewHistoryFile> {
-    let path = history::new_pause_file(edit.project());
-    let bytes = edit.handoff.to_text()?.into_bytes();
-    // Prose that someone else wrote is shown whole at least once.
-    if !edit.is_foreign
-        && let Some(shorter) = trim::trimmed(&edit.handoff.body, &edit.project().relative(&path))
-    {
-        edit.handoff.body = shorter;
+fn write_files(
+    project: &Project,
+    destination: Destination,
+    history: &[NewHistoryFile],
+    text: &str,
+) -> Result<()> {
+    if destination == Destination::MemoryOnly {
+        return Ok(());
     }
-    Ok(NewHistoryFile { path, bytes })
-}
-
-fn write_files(project: &Project, history: &[NewHistoryFile], text: &str) -> Result<()> {
+    let folder = project.history_dir();
     remove_leftovers(&project.planning)?;
     if !history.is_empty() {
-        remove_leftovers(&project.history_dir())?;
+        remove_leftovers(&folder)?;
     }
     let write_all = || {
         for file in history {
-            files::write_atomic(&file.path, &file.bytes, Durability::Synced)?;
+            files::write_atomic(&folder.join(&file.name), &file.bytes, Durability::Synced)?;
         }
         files::write_atomic(&project.handoff_file(), text.as_bytes(), Durability::Synced)
     };
@@ -142,7 +212,7 @@ fn write_files(project: &Project, history: &[NewHistoryFile], text: &str) -> Res
     if outcome.is_err() {
         // The history must not tell of a pause that did not happen.
         for file in history {
-            let _ = files::remove(&file.path);
+            let _ = files::remove(&folder.join(&file.name));
         }
     }
     outcome
@@ -158,10 +228,38 @@ fn remove_leftovers(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Each part is tried whatever became of the others, and the first failure is returned.
-fn keep_local_state(edit: &mut Edit, text: &str) -> Result<()> {
+fn save_memory(
+    edit: &Edit,
+    opened: &mut Opened,
+    destination: Destination,
+    history: &[NewHistoryFile],
+    text: &str,
+) -> Result<()> {
     let project = edit.project();
-    let mut outcomes = vec![last_copies::save(project, text)];
+    let memory = &mut opened.store.memory;
+    for file in history {
+        let copy = history::copies_dir(project).join(&file.name);
+        files::write_atomic(&copy, &file.bytes, Durability::Fast)?;
+        let lines = match destination {
+            // It must never be put into the project.
+            Destination::MemoryOnly => Vec::new(),
+            _ => vec![opened.here.line],
+        };
+        memory.add_history_file(file.name.clone(), lines);
+    }
+    for forgotten in &edit.forgotten {
+        forget::erase(project, memory, forgotten)?;
+    }
+    let in_file = (destination != Destination::MemoryOnly).then_some(text);
+    memory.note_written(project, &opened.here, &edit.handoff, in_file);
+    memory.was_rebuilt &= !edit.is_pause;
+    opened.store.save(Durability::Synced)
+}
+
+/// Each part is tried whatever became of the others, and the first failure is returned.
+fn keep_local_state(edit: &mut Edit) -> Result<()> {
+    let project = edit.project();
+    let mut outcomes = Vec::new();
     for command in &edit.typed_commands {
         outcomes.push(approvals::approve(project, command));
     }

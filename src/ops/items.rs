@@ -1,7 +1,7 @@
 //! Adding, closing, dropping and editing items between pauses.
 
 use super::resume;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::ids;
 use crate::base::warning::Warning;
 use crate::handoff::{Item, Patch, Status, fields};
@@ -20,6 +20,10 @@ pub(crate) struct ChangedItems {
     /// The found rows that were dismissed.
     #[serde(skip)]
     pub dismissed: Vec<Row>,
+    /// After `--forget`: the commits that still hold the words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
+    pub still_in_commits: Vec<String>,
     #[serde(skip)]
     pub warnings: Vec<Warning>,
 }
@@ -30,7 +34,7 @@ fn change_items(
     change: impl FnOnce(&mut Edit) -> Result<Vec<usize>>,
 ) -> Result<ChangedItems> {
     let written = memory::update(project, WriteMode::Write, change)?;
-    let all = &written.handoff.in_flight;
+    let all = &written.edited.in_flight;
     Ok(ChangedItems {
         version: 1,
         items: written
@@ -39,6 +43,7 @@ fn change_items(
             .map(|index| all[*index].clone())
             .collect(),
         dismissed: Vec::new(),
+        still_in_commits: memory::forget::commits_holding(project, &written.erased_texts)?,
         warnings: written.warnings,
     })
 }
@@ -55,7 +60,7 @@ pub(crate) fn done(
     change_items(project, |edit| {
         let mut closed = Vec::new();
         for typed in typed_ids {
-            let patch = Patch::status_of(&find_item(edit, typed)?.id, Status::Done);
+            let patch = Patch::status_of(find_item(edit, typed)?.id, Status::Done);
             closed.push(edit.apply(Patch {
                 commit: commit.clone(),
                 ..patch
@@ -86,13 +91,14 @@ pub(crate) fn drop(project: &Project, typed_ids: &[String], why: &str) -> Result
     let changed = change_items(project, |edit| {
         let mut dropped = Vec::new();
         for typed in typed_ids {
-            if edit.handoff().item(typed).is_none()
+            if edit.find_whole_id(typed).is_none()
                 && let Some(row) = found_row(project, typed)?
             {
                 dismiss(edit, &row, why);
                 dismissed.push(row);
             } else {
-                let patch = Patch::status_of(typed, Status::Dropped).with(fields::WHY, Some(why));
+                let id = find_item(edit, typed)?.id;
+                let patch = Patch::status_of(id, Status::Dropped).with(fields::WHY, Some(why));
                 dropped.push(edit.apply(patch)?);
             }
         }
@@ -101,6 +107,20 @@ pub(crate) fn drop(project: &Project, typed_ids: &[String], why: &str) -> Result
     Ok(ChangedItems {
         dismissed,
         ..changed
+    })
+}
+
+/// Drops entries, and erases their words from all that `gsd` has stored.
+pub(crate) fn forget(project: &Project, typed_ids: &[String]) -> Result<ChangedItems> {
+    change_items(project, |edit| {
+        let mut forgotten = Vec::new();
+        for typed in typed_ids {
+            let id = find_item(edit, typed)?.id;
+            let index = edit.find(&id)?;
+            edit.forget(index);
+            forgotten.push(index);
+        }
+        Ok(forgotten)
     })
 }
 
@@ -114,10 +134,10 @@ fn dismiss(edit: &mut Edit, row: &Row, why: &str) {
     }
 }
 
-fn find_item<'e>(edit: &'e Edit, typed: &str) -> Result<&'e Item> {
+fn find_item(edit: &mut Edit, typed: &str) -> Result<Item> {
     let project = edit.project();
-    let error = match edit.handoff().index_of_id(typed) {
-        Ok(index) => return Ok(&edit.handoff().in_flight[index]),
+    let error = match edit.find(typed) {
+        Ok(index) => return Ok(edit.handoff().in_flight[index].clone()),
         Err(error) => error,
     };
     let Ok(Some(Row { id, text, .. })) = found_row(project, typed) else {
@@ -125,19 +145,22 @@ fn find_item<'e>(edit: &'e Edit, typed: &str) -> Result<&'e Item> {
     };
     let message = format!("`{id}` is not an item but something that gsd found: {text}");
     let hint =
-        format!("it goes away once its cause is mended; `gsd drop {id} --why TEXT` dismisses it");
+        format!("it goes away once its cause is fixed; `gsd drop {id} --why TEXT` dismisses it");
     Err(Error::refused(message).hint(hint))
 }
 
-/// The found row with this id, whether listed or folded; `None` if the id is an item's.
+/// The found row with this id, whether listed or folded; `None` if no found row has it.
 fn found_row(project: &Project, typed: &str) -> Result<Option<Row>> {
     let mut rows = resume::report(project, Listing::Folded)?.rows;
     rows.extend(resume::report(project, Listing::Full)?.rows);
     rows.sort_by(|a, b| a.id.cmp(&b.id));
     rows.dedup_by(|a, b| a.id == b.id);
     let known: Vec<&str> = rows.iter().map(|row| row.id.as_str()).collect();
-    let index =
-        ids::find_id(&known, typed).map_err(|error| error.in_file(project.handoff_path()))?;
+    let index = match ids::find_id(&known, typed) {
+        Ok(index) => index,
+        Err(error) if error.kind == ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(error.in_file(project.handoff_path())),
+    };
     let row = rows.swap_remove(index);
     Ok(if row.is_found { Some(row) } else { None })
 }

@@ -1,17 +1,16 @@
 //! `gsd log`: what each pause opened and closed, and each item's life.
 //!
-//! The history holds whole handoffs, not changes. So they are read oldest first, and each item is
-//! compared with the last version of it that was seen.
+//! The pauses come from the history, and the lives from the project's memory.
 
 use crate::base::error::{Error, Result};
 use crate::base::ids;
-use crate::base::time::Time;
 use crate::base::warning::Warning;
-use crate::handoff::{Handoff, Item};
-use crate::memory::{self, drafts, history};
+use crate::handoff::{Item, merge};
+use crate::memory::history::{self, HistoryFile};
+use crate::memory::{self, Version, drafts};
 use crate::project::Project;
 use crate::report::story::{ItemVersion, Life, LoggedPause, Story};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const JSON_VERSION: u32 = 1;
 
@@ -37,7 +36,7 @@ pub(crate) enum LogOutcome {
 pub(crate) fn run(project: &Project, request: &LogRequest) -> Result<LogOutcome> {
     let story = whole_story(project)?;
     Ok(match &request.id {
-        Some(typed_id) => narrow_to_item(story, typed_id),
+        Some(typed_id) => narrow_to_item(story, typed_id, &memory::load(project)?),
         None => narrow_to_newest(story, request.limit.unwrap_or(usize::MAX)),
     })
 }
@@ -48,66 +47,117 @@ fn narrow_to_newest(mut story: Story, limit: usize) -> LogOutcome {
     LogOutcome::History { story, limit }
 }
 
-fn narrow_to_item(mut story: Story, typed_id: &str) -> LogOutcome {
-    let known: Vec<&str> = story.items.iter().map(|life| life.id.as_str()).collect();
-    let life = match ids::find_id(&known, typed_id) {
+fn narrow_to_item(mut story: Story, typed_id: &str, loaded: &memory::Loaded) -> LogOutcome {
+    let life = match find_life(&story, typed_id, loaded) {
         Ok(index) => story.items.swap_remove(index),
         Err(error) => {
             let warnings = story.warnings;
             return LogOutcome::UnknownId { error, warnings };
         }
     };
+    let is_it = |item: &Item| match item.key.as_str() {
+        "" => item.id == life.id,
+        key => key == life.key,
+    };
     story
         .pauses
-        .retain(|pause| pause.handoff.item(&life.id).is_some());
+        .retain(|pause| pause.handoff.in_flight.iter().any(is_it));
     story.items = vec![life];
     story.drafts.clear();
     LogOutcome::OneItem(story)
 }
 
+/// An id means what it does in the table, or else the last item that had it.
+fn find_life(story: &Story, typed_id: &str, loaded: &memory::Loaded) -> Result<usize> {
+    let rows = loaded
+        .handoff
+        .in_flight
+        .iter()
+        .map(|item| (&item.id, &item.key));
+    let guests = loaded
+        .guests
+        .iter()
+        .filter(|guest| guest.reach != memory::Reach::Closed);
+    let guests = guests.map(|guest| (&guest.handle, &guest.item.key));
+    let mut named: Vec<(&String, &String)> = rows.chain(guests).collect();
+    let in_use: HashSet<&String> = named.iter().map(|(_, key)| *key).collect();
+    let closed = story
+        .items
+        .iter()
+        .rev()
+        .filter(|life| !in_use.contains(&life.key));
+    named.extend(closed.map(|life| (&life.id, &life.key)));
+    let mut taken = HashSet::new();
+    named.retain(|(id, key)| story.items.iter().any(|life| life.key == **key) && taken.insert(*id));
+
+    let ids: Vec<&str> = named.iter().map(|(id, _)| id.as_str()).collect();
+    let (_, key) = named[ids::find_id(&ids, typed_id)?];
+    let index = story.items.iter().position(|life| life.key == *key);
+    index.ok_or_else(|| Error::internal("a life has gone"))
+}
+
 pub(crate) fn whole_story(project: &Project) -> Result<Story> {
-    let mut warnings = Vec::new();
-    let mut lives = Lives::default();
-    let mut pauses = Vec::new();
-    for stored in history::all(project, &mut warnings)? {
-        pauses.push(tell_pause(
-            project,
-            &stored.name,
-            stored.handoff,
-            &mut lives,
-        ));
-    }
-    // What has changed since the last pause belongs to the items' lives, and to no pause.
-    for item in &memory::load(project)?.handoff.in_flight {
-        lives.observe(item, None);
-    }
+    let lives = memory::lives(project)?;
+    let items = lives.iter().filter(|(item, _)| !item.is_note());
+    let history = history::all(project);
+    let mut open = Openness::default();
+    let tell = |file| tell_pause(project, file, &mut open);
     Ok(Story {
         version: JSON_VERSION,
-        pauses,
-        items: lives.in_order,
+        pauses: history.files.into_iter().map(tell).collect(),
+        items: items.map(|(item, versions)| life(item, versions)).collect(),
         drafts: [drafts::retired(project), drafts::pending(project)].concat(),
-        warnings,
+        warnings: history.warnings,
     })
 }
 
-/// `name` is that of the pause's file, without `.md`.
-fn tell_pause(project: &Project, name: &str, handoff: Handoff, lives: &mut Lives) -> LoggedPause {
+/// A change of context alone is a step too, since the text that it replaced is to be found somewhere.
+fn life(item: &Item, versions: &[Version]) -> Life {
+    Life {
+        id: item.id.clone(),
+        key: item.key.clone(),
+        steps: versions
+            .iter()
+            .map(|version| step(&item.id, version.clone()))
+            .collect(),
+    }
+}
+
+fn step(id: &str, version: Version) -> ItemVersion {
+    ItemVersion {
+        id: id.to_owned(),
+        at: version.at,
+        status: version.status,
+        item: version.text,
+        detail: version.detail,
+        other_texts: version.other_texts,
+    }
+}
+
+fn tell_pause(project: &Project, file: HistoryFile, open: &mut Openness) -> LoggedPause {
+    let handoff = file.handoff;
     let mut opened = Vec::new();
     let mut closed = Vec::new();
-    for item in &handoff.in_flight {
-        match lives.observe(item, handoff.paused_at) {
-            Transition::Opened(version) => opened.push(version),
-            Transition::Closed(version) => closed.push(version),
-            Transition::Neither => {}
+    for item in handoff
+        .in_flight
+        .iter()
+        .filter(|item| open.is_changed_by(item))
+    {
+        let mut version = Version::of(item, handoff.paused_at);
+        if item.is_open() {
+            version.at = item.since.or(version.at);
+            opened.push(step(&item.id, version));
+        } else {
+            closed.push(step(&item.id, version));
         }
     }
-    let file = project.history_dir().join(format!("{name}.md"));
+    let name = file.name.trim_end_matches(".md");
     let plain_name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "");
     LoggedPause {
-        file: project.relative(&file),
+        file: project.relative(&project.history_dir().join(&file.name)),
         paused_at: handoff.paused_at,
         session_note: handoff.session_note.clone(),
-        branch: handoff.git.as_ref().and_then(|git| git.branch.clone()),
+        branch: handoff.paused_branch().map(str::to_owned),
         opened,
         closed,
         page: format!("pause-{plain_name}.html"),
@@ -115,152 +165,52 @@ fn tell_pause(project: &Project, name: &str, handoff: Handoff, lives: &mut Lives
     }
 }
 
-/// What has happened to an item since it was last seen.
-enum Transition {
-    Opened(ItemVersion),
-    Closed(ItemVersion),
-    Neither,
-}
-
+/// Each item as the pauses so far have left it, by key.
 #[derive(Default)]
-struct Lives {
-    /// By when each item was first seen.
-    in_order: Vec<Life>,
-    index_by_id: HashMap<String, usize>,
-}
+struct Openness(HashMap<String, Item>);
 
-impl Lives {
-    /// Adds to the item's life, if its status or text has changed.
-    /// `paused_at` stands in for any time that the item does not give.
-    fn observe(&mut self, item: &Item, paused_at: Option<Time>) -> Transition {
-        let versions = &mut self.life_of(item, paused_at).steps;
-        let Some(last) = versions.last() else {
-            let first = version_of(item, item.since, paused_at);
-            versions.push(first.clone());
-            return transition_to(first);
-        };
-        if last.status == item.status && last.item == item.text {
-            return Transition::Neither;
+impl Openness {
+    /// Whether this version opens or closes its item. One from a branch that had not seen a close
+    /// does not open it again.
+    fn is_changed_by(&mut self, version: &Item) -> bool {
+        let key = version.key_or_default();
+        let mut latest = version.clone();
+        latest.stamp();
+        let known = self.0.get(&key);
+        let was_open = known.map(Item::is_open);
+        if let Some(known) = known {
+            latest = merge(known, &latest);
         }
-        let was_open = last.status.is_open();
-        let version = version_of(item, item.changed_at, paused_at);
-        versions.push(version.clone());
-        if was_open == item.status.is_open() {
-            return Transition::Neither;
-        }
-        transition_to(version)
-    }
-
-    fn life_of(&mut self, item: &Item, paused_at: Option<Time>) -> &mut Life {
-        let index = self.index_by_id.entry(item.id.clone()).or_insert_with(|| {
-            self.in_order.push(new_life(item, paused_at));
-            self.in_order.len() - 1
-        });
-        &mut self.in_order[*index]
-    }
-}
-
-/// An item that was opened and closed between two pauses is first seen closed.
-/// Its life then starts with the status that it says it had.
-fn new_life(item: &Item, paused_at: Option<Time>) -> Life {
-    let mut steps = Vec::new();
-    if let Some(status) = &item.was {
-        steps.push(ItemVersion {
-            id: item.id.clone(),
-            at: item.since.or(paused_at),
-            status: status.clone(),
-            item: item.text.clone(),
-            detail: None,
-        });
-    }
-    Life {
-        id: item.id.clone(),
-        steps,
-    }
-}
-
-/// The item as it is, dated by its closing, else by `changed_at`, else by the pause.
-fn version_of(item: &Item, changed_at: Option<Time>, paused_at: Option<Time>) -> ItemVersion {
-    let own_time = item.closed_at.or(changed_at).map(Time::whole_seconds);
-    ItemVersion {
-        id: item.id.clone(),
-        at: own_time.or(paused_at),
-        status: item.status.clone(),
-        item: item.text.clone(),
-        detail: detail_of(item),
-    }
-}
-
-fn detail_of(item: &Item) -> Option<String> {
-    if let Some(why) = &item.why {
-        return Some(why.clone());
-    }
-    if item.status.is_open() {
-        return None;
-    }
-    let commit = item.commit.as_deref()?;
-    Some(format!("commit {}", ids::short_commit(commit)))
-}
-
-fn transition_to(version: ItemVersion) -> Transition {
-    if version.status.is_open() {
-        Transition::Opened(version)
-    } else {
-        Transition::Closed(version)
+        let is_changed = was_open != Some(latest.is_open());
+        self.0.insert(key, latest);
+        is_changed
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::handoff::Status::{self, Blocking, Done, Next};
-
-    fn item(status: Status) -> Item {
-        Item {
-            id: "abcd".into(),
-            status,
-            text: "Fix it".into(),
-            ..Item::default()
-        }
-    }
-
-    fn time(seconds: i64) -> Option<Time> {
-        Some(Time::from_seconds(seconds))
-    }
-
-    fn told(lives: &Lives) -> Vec<(Option<Time>, Status)> {
-        let versions = lives.in_order.iter().flat_map(|life| &life.steps);
-        versions
-            .map(|version| (version.at, version.status.clone()))
-            .collect()
-    }
+    use crate::base::time::Time;
+    use crate::handoff::Status::{Blocking, Done, Next};
 
     #[test]
-    fn a_life_has_every_change_and_a_pause_only_what_opens_or_closes() {
-        let mut lives = Lives::default();
-        let mut observe = |seconds, status| lives.observe(&item(status), time(seconds));
-        assert!(matches!(observe(1, Next), Transition::Opened(_)));
-        assert!(matches!(observe(2, Next), Transition::Neither));
-        assert!(matches!(observe(3, Blocking), Transition::Neither));
-        assert!(matches!(observe(4, Done), Transition::Closed(_)));
-        let expected = [(time(1), Next), (time(3), Blocking), (time(4), Done)];
-        assert_eq!(told(&lives), expected);
-    }
+    fn a_pause_tells_only_of_what_it_opens_or_closes() {
+        let changed = |item: &Item, status| {
+            let mut item = item.clone();
+            item.set_status(status, Time::from_seconds(1));
+            item.stamp();
+            item
+        };
+        let mut first = Item::new(Next, "Fix it");
+        first.key = "k1".into();
+        first.stamp();
+        let done = changed(&first, Done);
+        let on_another_branch = changed(&first, Blocking);
+        let reopened = changed(&done, Next);
 
-    #[test]
-    fn an_item_that_no_pause_saw_open_still_has_its_start() {
-        let closed = Item {
-            was: Some(Blocking),
-            since: time(1),
-            closed_at: time(2),
-            commit: Some("0123456789abcdef".into()),
-            ..item(Done)
-        };
-        let mut lives = Lives::default();
-        let Transition::Closed(version) = lives.observe(&closed, time(9)) else {
-            panic!("the pause closes it");
-        };
-        assert_eq!(version.detail.as_deref(), Some("commit 01234567"));
-        assert_eq!(told(&lives), [(time(1), Blocking), (time(2), Done)]);
+        let mut open = Openness::default();
+        let told = [&first, &first, &done, &on_another_branch, &reopened]
+            .map(|item| open.is_changed_by(item));
+        assert_eq!(told, [true, false, true, false, true]);
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod check;
 pub(crate) mod demo;
 pub(crate) mod items;
 pub(crate) mod log;
+pub(crate) mod merge_driver;
 pub(crate) mod pause;
 pub(crate) mod recover;
 pub(crate) mod resume;

@@ -76,7 +76,7 @@ fn pause(edit: &mut Edit, request: PauseRequest) -> Result<()> {
 
     close_committed_items(edit);
     for mut patch in items {
-        read_done_text_as_id(edit.handoff(), &mut patch);
+        read_done_text_as_id(edit, &mut patch);
         edit.retitle_automatic_item(&mut patch);
         edit.apply(patch)?;
     }
@@ -103,9 +103,11 @@ fn pause(edit: &mut Edit, request: PauseRequest) -> Result<()> {
 }
 
 /// `--done` takes an item's id as well as a text.
-fn read_done_text_as_id(handoff: &Handoff, patch: &mut Patch) {
+fn read_done_text_as_id(edit: &mut Edit, patch: &mut Patch) {
     if patch.status == Some(Status::Done) && patch.id.is_none() {
-        patch.id = patch.text.take_if(|text| handoff.item(text).is_some());
+        patch.id = patch
+            .text
+            .take_if(|text| edit.find_whole_id(text).is_some());
     }
 }
 

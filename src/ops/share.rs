@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::warning::Warning;
-use crate::memory::privacy;
+use crate::memory::{self, privacy};
 use crate::project::Project;
 
 pub(crate) enum Sharing {
@@ -31,8 +31,14 @@ pub(crate) fn commit(project: &Project) -> Result<Sharing> {
     if !repo.ignores(&format!("{history}/")) {
         paths.push(&history);
     }
-    match repo.commit_only(&paths, "docs: pause work") {
-        Ok(()) => Ok(Sharing::Committed),
+    let others = memory::others_history(project)?.into_iter();
+    let left_out: Vec<String> = others.map(|name| format!("{history}/{name}")).collect();
+    match repo.commit_only(&paths, &left_out, "docs: pause work") {
+        Ok(()) => {
+            // The memory learns of the commit, by which it knows this branch from a later one of its name.
+            memory::load(&project.refreshed()?)?;
+            Ok(Sharing::Committed)
+        }
         Err(cause) => Err(Error::git(format!(
             "the handoff was written but not committed: {cause}"
         ))

@@ -117,6 +117,21 @@ impl Project {
         Self::find(&self.location)
     }
 
+    /// The same project in another worktree, if it has a planning folder of its own there.
+    pub fn in_worktree(&self, root: &Path) -> Option<Self> {
+        let location = Location {
+            cwd: root.to_path_buf(),
+            planning_dir: Some(root.join(&self.planning_prefix)),
+            ..self.location.clone()
+        };
+        let other = Self::find(&location).ok()?;
+        if other.shared_dir == self.shared_dir {
+            Some(other)
+        } else {
+            None
+        }
+    }
+
     /// A project between the working folder and this one, whose planning folder has gone.
     pub fn former_project_below(&self) -> Option<Self> {
         let root = place::former_root(&self.location.cwd, &self.root)?;

@@ -6,6 +6,7 @@ use crate::base::evidence::Evidence;
 use crate::base::time::Time;
 use crate::base::warning::Warning;
 use crate::facts::drift::Drift;
+use crate::memory::Branch;
 use crate::memory::drafts::Draft;
 use crate::report::{NextStep, Position, Report, Row};
 use crate::rules::{Priority, RowState, RuleId};
@@ -57,6 +58,8 @@ struct RowJson<'r> {
     action: Option<&'r str>,
     /// `gsd` found it in the files; it is not an item of the handoff.
     found: bool,
+    /// The branch that it belongs to, if that is neither this one nor one merged into it.
+    branch: Option<&'r str>,
 }
 
 /// How a row stands, for scripts.
@@ -123,6 +126,7 @@ fn row(row: &Row) -> RowJson<'_> {
         evidence: &row.evidence,
         action: row.action.as_deref(),
         found: row.is_found,
+        branch: row.branch.as_ref().map(Branch::name),
     }
 }
 
@@ -143,9 +147,12 @@ fn state_name(state: &RowState) -> StateName {
         RowState::JobEnded(_) => StateName::Ended,
         RowState::NeedsCommit { .. } => StateName::NeedsCommit,
         RowState::Stashed(_) => StateName::Stashed,
-        RowState::OnBranch(_) | RowState::StartedElsewhere | RowState::HandoffElsewhere => {
-            StateName::Elsewhere
-        }
+        RowState::OnBranch(_)
+        | RowState::OtherBranch { .. }
+        | RowState::OpenOn(..)
+        | RowState::DoneOn(_)
+        | RowState::StartedElsewhere
+        | RowState::HandoffElsewhere => StateName::Elsewhere,
         RowState::InProgress | RowState::Started { .. } | RowState::NoSummaryYet => {
             StateName::InProgress
         }

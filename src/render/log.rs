@@ -31,6 +31,8 @@ pub(crate) fn lives(story: &Story) -> String {
         lines.push(format!("{}, in {pauses}", life.id));
         for version in &life.steps {
             lines.push(format!("{}  {}", when(version.at), describe(version)));
+            let others = version.other_texts.iter();
+            lines.extend(others.map(|text| format!("    {}", one_line(text))));
         }
     }
     lines.join("\n")
@@ -97,6 +99,7 @@ mod tests {
 
     fn story() -> Story {
         let opened = ItemVersion {
+            other_texts: Vec::new(),
             id: "abcd".into(),
             at: None,
             status: Status::Next,
@@ -126,6 +129,7 @@ mod tests {
                 pause("05", Vec::new(), vec![dropped.clone()]),
             ],
             items: vec![Life {
+                key: "k1".into(),
                 id: "abcd".into(),
                 steps: vec![opened, dropped],
             }],

@@ -93,6 +93,10 @@ fn state(state: &RowState) -> String {
         RowState::HandoffElsewhere => "Handoff elsewhere".into(),
         RowState::StaleImport => "Stale, not imported".into(),
 
+        RowState::OtherBranch { open } => format!("Other branch ({open} open)"),
+        RowState::OpenOn(branch, status) => format!("On {branch}: {}", shorten(status.name(), 24)),
+        RowState::DoneOn(branch) => format!("Done on {branch}, not merged"),
+
         RowState::Unknown(doubt) => format!("Unknown ({doubt})"),
         RowState::Unverified(None) => "Unverified".into(),
         RowState::Unverified(Some(doubt)) => format!("Unverified ({doubt})"),

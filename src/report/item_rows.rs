@@ -1,30 +1,54 @@
 //! Each item's row, as its own status gives it, before any rule has added to it.
 
 use super::Row;
+use crate::base::text::unless_blank;
 use crate::base::time::{DAY, Time};
 use crate::facts::Doubt;
-use crate::handoff::{Handoff, Item, Status};
+use crate::handoff::{Facet, Item, Status};
+use crate::memory::{Branch, Loaded, Reach};
 use crate::rules::{DoneProof, Priority, RowState, Turn};
+use std::collections::HashMap;
 
-pub(super) fn of(handoff: &Handoff, now: Time) -> Vec<Row> {
-    let first_next = handoff
-        .in_flight
+/// Stands between the texts of two edits that had not seen each other.
+const RIVAL: &str = " — or, as edited elsewhere: ";
+
+pub(super) fn of(loaded: &Loaded, now: Time) -> Vec<Row> {
+    let items = &loaded.handoff.in_flight;
+    let is_to_do = |item: &&Item| !loaded.done_elsewhere.contains_key(&item.key);
+    let first_next = items
         .iter()
+        .filter(is_to_do)
         .find(|item| item.status == Status::Next);
+    let shown = loaded
+        .guests
+        .iter()
+        .filter(|guest| guest.reach == Reach::Shown && !guest.is_merged);
+    let homes: HashMap<&String, &Branch> = shown
+        .map(|guest| (&guest.item.key, &guest.branch))
+        .collect();
     let as_row = |item: &Item| Row {
         priority: priority(&item.status),
         state: state(item, first_next, now),
-        context: item.context.clone(),
+        context: context(item),
         action: action(item),
         turn: turn(item),
         since: item.since,
         is_found: false,
-        ..Row::found(item.id.clone(), item.text.clone())
+        branch: homes.get(&item.key).copied().cloned(),
+        ..Row::found(item.id.clone(), text(item))
     };
-    handoff.in_flight.iter().map(as_row).collect()
+    items.iter().map(as_row).collect()
 }
 
-fn priority(status: &Status) -> Priority {
+pub(super) fn text(item: &Item) -> String {
+    item.prose(Facet::Text).collect::<Vec<_>>().join(RIVAL)
+}
+
+pub(super) fn context(item: &Item) -> Option<String> {
+    unless_blank(item.prose(Facet::Context).collect::<Vec<_>>().join(RIVAL))
+}
+
+pub(super) fn priority(status: &Status) -> Priority {
     match status {
         Status::Blocking => Priority::Blocking,
         Status::Uncommitted => Priority::Uncommitted,
@@ -71,7 +95,7 @@ fn turn(item: &Item) -> Turn {
 /// The item's text stays a sentence of its own, and whole.
 fn action(item: &Item) -> Option<String> {
     let id = &item.id;
-    let mut text = item.text.trim().to_owned();
+    let mut text = text(item).trim().to_owned();
     if !text.ends_with(['.', '?', '!', '。']) {
         text.push('.');
     }

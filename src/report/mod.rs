@@ -1,5 +1,6 @@
 //! Items and findings become one ranked list of rows, and the next step. `render` gives them their words.
 
+mod branch_rows;
 pub(crate) mod check;
 mod item_rows;
 mod next;
@@ -83,10 +84,11 @@ impl Report {
         }
     }
 
+    /// Those of this branch. What is wrong with another's items is for that branch to answer.
     pub fn contradictions(&self) -> impl Iterator<Item = &Row> {
         self.rows
             .iter()
-            .filter(|row| row.priority == Priority::Contradiction)
+            .filter(|row| row.priority == Priority::Contradiction && row.branch.is_none())
     }
 
     pub fn waiting_on_you(&self) -> impl Iterator<Item = &Row> {

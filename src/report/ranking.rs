@@ -1,9 +1,10 @@
 //! Gives every item a row, adds what the rules found, folds what is not live, and sorts the lot.
 
-use super::{Listing, Row, item_rows};
+use super::{Listing, Row, branch_rows, item_rows};
 use crate::base::{ids, text};
 use crate::facts::Facts;
 use crate::handoff::{Dismissal, Handoff};
+use crate::memory::Reach;
 use crate::rules::{Finding, Fold, FoldGroup, Priority, RowState, RuleId, Subject, Turn};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -30,9 +31,31 @@ impl RowIds {
 }
 
 pub(super) fn rank(facts: &Facts, findings: Vec<Finding>, listing: Listing) -> Vec<Row> {
-    let mut rows = item_rows::of(facts.handoff(), facts.now);
+    let mut rows = item_rows::of(&facts.loaded, facts.now);
     let mut row_ids = RowIds(rows.iter().map(|row| row.id.clone()).collect());
-    let found = place_findings(facts, findings, &mut rows, &mut row_ids);
+    let guests = facts
+        .loaded
+        .guests
+        .iter()
+        .filter(|guest| guest.reach != Reach::Closed);
+    row_ids.0.extend(guests.map(|guest| guest.handle.clone()));
+    let mut found = place_findings(facts, findings, &mut rows, &mut row_ids);
+    for (branch, guests) in branch_rows::by_branch(facts) {
+        if listing == Listing::Full {
+            rows.extend(
+                guests
+                    .iter()
+                    .map(|guest| branch_rows::unfolded(facts, guest)),
+            );
+            continue;
+        }
+        let id = row_ids.for_key(&format!("branch {branch}"));
+        found.push(FoundRow {
+            row: branch_rows::folded(facts, id, branch, &guests),
+            fold: None,
+            short_name: String::new(),
+        });
+    }
 
     let mut folds: BTreeMap<FoldGroup, Kinds> = BTreeMap::new();
     for found in found {

@@ -3,6 +3,7 @@
 use crate::base::evidence::Evidence;
 use crate::base::ids;
 use crate::base::time::Time;
+use crate::memory::Branch;
 use crate::rules::{Aside, Finding, Priority, RowState, RuleId, Turn};
 
 #[derive(Clone)]
@@ -22,6 +23,8 @@ pub(crate) struct Row {
     pub since: Option<Time>,
     /// `gsd` found it in the files; it is not an item of the handoff.
     pub is_found: bool,
+    /// The branch that it belongs to, if that is neither this one nor one merged into it.
+    pub branch: Option<Branch>,
     /// For a counted row, the rows in it.
     pub members: Vec<Row>,
 }
@@ -42,6 +45,7 @@ impl Row {
             turn: Turn::Never,
             since: None,
             is_found: true,
+            branch: None,
             members: Vec::new(),
         }
     }

@@ -34,10 +34,12 @@ pub(crate) struct LoggedPause {
     pub handoff: Handoff,
 }
 
-/// Every change of one item's status or text, oldest first.
+/// Every change of one item's status or words, oldest first.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Life {
     pub id: String,
+    #[serde(rename = "entry_key")]
+    pub key: String,
     pub steps: Vec<ItemVersion>,
 }
 
@@ -51,4 +53,6 @@ pub(crate) struct ItemVersion {
     pub item: String,
     /// Why it was dropped, or the commit in which it was done.
     pub detail: Option<String>,
+    /// Its context, and any text from an edit that had not seen this one.
+    pub other_texts: Vec<String>,
 }

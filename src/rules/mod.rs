@@ -34,6 +34,7 @@ use serde::Serialize;
 const RULES: &[fn(&Facts) -> Vec<Finding>] = &[
     damaged_handoff::find,
     open_work::interrupted::find,
+    open_work::done_elsewhere::find,
     lost_work::find,
     missing_commit::find,
     failed_verify::find,

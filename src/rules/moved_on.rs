@@ -3,15 +3,20 @@
 use super::finding::file_label;
 use super::{Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
-use crate::base::text::{count, shell_word};
+use crate::base::text::count;
 use crate::facts::Facts;
-use crate::facts::elsewhere::Elsewhere;
 use crate::formats::phase_id::PhaseId;
 use crate::handoff::Handoff;
 
 pub(super) fn find(facts: &Facts) -> Vec<Finding> {
-    let findings = own_handoff(facts).into_iter().chain(stale_imports(facts));
+    let findings = [
+        own_handoff(facts),
+        newer_upstream(facts),
+        stale_imports(facts),
+    ];
     findings
+        .into_iter()
+        .flatten()
         .map(|finding| finding.rule(RuleId::MovedOn))
         .collect()
 }
@@ -32,71 +37,53 @@ fn own_handoff(facts: &Facts) -> Option<Finding> {
         ));
     }
 
-    let mut sentences = Vec::new();
-    if !reasons.is_empty() {
-        let sentence = format!("The handoff may be stale: {}", reasons.join("; "));
-        evidence.push(facts.handoff_says(&sentence));
-        sentences.push(sentence);
-    }
-    for other in &facts.other_handoffs {
-        let unseen = count(other.unseen.len(), "open item");
-        sentences.push(format!(
-            "There is a newer handoff on {} ({unseen} not shown here)",
-            other.place
-        ));
-        for item in &other.unseen {
-            evidence.push(facts.handoff_says(&format!("{}: {}", other.place, item.text)));
-        }
-    }
-    if sentences.is_empty() {
+    if reasons.is_empty() {
         return None;
     }
-
-    let state = if reasons.is_empty() {
-        RowState::HandoffElsewhere
-    } else {
-        RowState::MovedOn
-    };
-    let action = match facts.other_handoffs.first() {
-        Some(other) => how_to_reach(&other.place),
-        None => "Close the items that no longer apply, then run `gsd pause`.".into(),
-    };
-    let finding = Finding::found("moved on", sentences.join(". "));
+    let sentence = format!("The handoff may be stale: {}", reasons.join("; "));
+    evidence.push(facts.handoff_says(&sentence));
     Some(
-        finding
-            .rank(Priority::Deferred, state)
+        Finding::found("moved on", sentence)
+            .rank(Priority::Deferred, RowState::MovedOn)
             .turn(Turn::Leftover)
             .evidence(evidence)
-            .action(action),
+            .action("Close the items that no longer apply, then run `gsd pause`."),
     )
 }
 
 fn how_git_moved(facts: &Facts) -> Option<String> {
-    let git_works = facts.dirty.is_some();
-    if let Some(paused_on) = facts.handoff().paused_branch()
-        && git_works
-        && facts.branch != Some(paused_on)
-    {
-        let here = facts.branch.unwrap_or("a detached HEAD");
-        return Some(format!("it was paused on {paused_on}, and this is {here}"));
-    }
     // In the middle of a rebase, history is bound to differ.
-    if facts.history_rewritten && facts.unfinished_operation.is_none() {
+    if !facts.history_rewritten || facts.unfinished_operation.is_some() {
+        return None;
+    }
+    let paused_on = facts.handoff().paused_branch();
+    if paused_on.is_none() || paused_on == facts.branch {
         return Some("history was rewritten since the pause".into());
     }
-    None
+    // A handoff that came with this branch's commits was merged, if only by a squash.
+    if !facts.loaded.is_carried {
+        return None;
+    }
+    let here = facts.branch.unwrap_or("a detached HEAD");
+    Some(format!(
+        "it was paused on {}, and this is {here}",
+        paused_on?
+    ))
 }
 
-fn how_to_reach(place: &Elsewhere) -> String {
-    match place {
-        Elsewhere::Worktree(root) => {
-            format!(
-                "Run `gsd -C {} resume` to see it.",
-                shell_word(&root.to_string_lossy())
-            )
-        }
-        _ => format!("Switch to {place} to go on with it; `gsd resume --all` lists its items."),
+fn newer_upstream(facts: &Facts) -> Option<Finding> {
+    let fetched = facts.loaded.fetched.as_ref()?;
+    let mut text = format!("There is a newer handoff on {}", fetched.branch);
+    if fetched.changed_items > 0 {
+        text += &format!(" ({} changed)", count(fetched.changed_items, "item"));
     }
+    Some(
+        Finding::found("newer upstream", text)
+            .rank(Priority::Deferred, RowState::HandoffElsewhere)
+            .turn(Turn::Leftover)
+            .evidence([Evidence::commit(&fetched.commit)])
+            .action("Run `git pull`, and then `gsd resume` again."),
+    )
 }
 
 /// `gsd` records it. In a handoff written by hand, it is the latest phase that is named.

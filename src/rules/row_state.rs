@@ -1,6 +1,8 @@
 //! How urgent a row is, and how it stands. The words for both are in `render/words.rs`.
 
 use crate::facts::Doubt;
+use crate::handoff::Status;
+use crate::memory::Branch;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -82,6 +84,13 @@ pub(crate) enum RowState {
     MovedOn,
     HandoffElsewhere,
     StaleImport,
+
+    // Work on other branches.
+    OtherBranch {
+        open: usize,
+    },
+    OpenOn(Branch, Status),
+    DoneOn(Branch),
 
     /// It cannot be seen from here.
     Unknown(Doubt),

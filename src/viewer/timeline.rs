@@ -70,6 +70,7 @@ mod tests {
 
     fn life(changes: &[(i64, Status)]) -> Life {
         let version = |(seconds, status): &(i64, Status)| ItemVersion {
+            other_texts: Vec::new(),
             id: "abcd".into(),
             at: Some(Time::from_seconds(*seconds)),
             status: status.clone(),
@@ -77,6 +78,7 @@ mod tests {
             detail: None,
         };
         Life {
+            key: "k1".into(),
             id: "abcd".into(),
             steps: changes.iter().map(version).collect(),
         }

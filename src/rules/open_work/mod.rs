@@ -2,6 +2,7 @@
 
 pub(super) mod backlog;
 pub(super) mod checkpoints;
+pub(super) mod done_elsewhere;
 pub(super) mod halted_plans;
 pub(super) mod interrupted;
 pub(super) mod reviews;

@@ -23,7 +23,9 @@ const PAUSE: &str = "pause -m 'Validation waits for a person' \
     --goal 'Ship v2.4' --decision 'Keep SQLite' --tried 'Polling the queue'";
 
 /// What differs between runs or versions. A short hash keeps its width, so tables stay aligned.
-const FILTERS: [(&str, &str); 5] = [
+const FILTERS: [(&str, &str); 7] = [
+    (r"\bk[0-9a-f]{12}\b", "[key]"),
+    (r"\bp1\.[0-9a-f]{6}\b", "p1.[digest]"),
     (r"\b[0-9a-f]{40}\b", "[hash]"),
     (r"\b[0-9a-f]{8}\b", "[commit]"),
     (r"\bc[0-9a-f]{8}\b", "[checkout]"),

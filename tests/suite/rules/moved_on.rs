@@ -19,21 +19,38 @@ fn ordinary_progress_gives_no_row() {
 }
 
 #[test]
-fn another_branch_is_named() {
+fn a_new_branch_goes_on_from_the_pause() {
     let repo = paused_and_worked_on();
     repo.git("switch -qc side");
-    let item = "paused on main, and this is side";
+    assert_eq!(repo.resume().ranks(), ["blocking"]);
+}
+
+#[test]
+fn an_uncommitted_pause_of_another_branch_is_named() {
+    let repo = Sandbox::new();
+    repo.git("switch -qc side");
+    repo.commit("Work");
+    repo.gsd("pause -m 'Half done'");
+    repo.git("switch -q main");
+    let item = "paused on side, and this is main";
     repo.resume().fires(RULE, item, "deferred", "Moved on");
 }
 
 #[test]
-fn a_newer_handoff_on_another_branch_is_named() {
-    let repo = paused_and_worked_on();
-    repo.git("switch -q early");
-    let report = repo.resume();
-    report.is_calm();
-    let item = "newer handoff on branch main (1 open item";
-    report.fires(RULE, item, "deferred", "Handoff elsewhere");
+fn a_pause_on_a_branch_that_was_merged_or_squashed_gives_no_row() {
+    for merge in [
+        "merge -q --no-ff --no-commit side",
+        "merge -q --squash side",
+    ] {
+        let repo = Sandbox::new();
+        repo.git("switch -qc side");
+        repo.commit_file("work.txt", "work\n", "Work");
+        repo.gsd("pause --commit --blocking Wait");
+        repo.git("switch -q main");
+        repo.git(merge);
+        repo.commit("Merge");
+        assert_eq!(repo.resume().ranks(), ["blocking"]);
+    }
 }
 
 #[test]
@@ -58,16 +75,4 @@ fn an_old_pause_does_not_outrank_the_disk() {
     assert_eq!(report["position"]["phase"], "5");
     report.fires(RULE, "paused in phase 3", "deferred", "Moved on");
     report.shows("Leftover", "deferred", "Deferred");
-}
-
-#[test]
-fn a_newer_handoff_in_another_worktree_is_named() {
-    let repo = Sandbox::new();
-    repo.git("worktree add -q ../linked");
-    let linked = repo.at("../linked");
-    linked.gsd("pause --blocking There");
-    let report = repo.resume();
-    report.fires(RULE, "linked (1 open item", "deferred", "Handoff elsewhere");
-    assert_eq!(report.rows().len(), 1);
-    assert_eq!(linked.resume().ranks(), ["blocking"]);
 }
