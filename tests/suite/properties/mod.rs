@@ -1,7 +1,8 @@
-//! Random input, seeded so that a failure repeats. `GSD_TEST_SEEDS` runs more seeds.
+//! Random input, seeded so that a failure repeats. `GSD_TEST_SEEDS` runs more seeds, or a range of
+//! them, such as `40..41`.
 
+mod clones;
 mod damaged_text;
-mod no_item_lost;
 mod round_trip;
 
 use fastrand::Rng;
@@ -20,10 +21,12 @@ const PIECES: &[&str] = &[
 ];
 
 fn seeds(usual_count: u64) -> Range<u64> {
-    match std::env::var("GSD_TEST_SEEDS") {
-        Ok(count) => 0..count.parse().expect("GSD_TEST_SEEDS is a number"),
-        Err(_) => 0..usual_count,
-    }
+    let Ok(given) = std::env::var("GSD_TEST_SEEDS") else {
+        return 0..usual_count;
+    };
+    let (first, end) = given.split_once("..").unwrap_or(("0", &given));
+    let number = |text: &str| text.parse().expect("GSD_TEST_SEEDS is a count or a range");
+    number(first)..number(end)
 }
 
 fn any_text(random: &mut Rng) -> String {
