@@ -14,7 +14,7 @@ pub(crate) struct Tracers<'p> {
 
 impl<'p> Tracers<'p> {
     pub fn new(project: &'p Project) -> Self {
-        let with_tracer = |part: Part<'p>| (part, Tracer::new(part.project));
+        let with_tracer = |part: Part<'p>| (part, Tracer::new(project, part));
         Self {
             project,
             tracers: project.parts().map(with_tracer).collect(),
@@ -31,10 +31,24 @@ impl<'p> Tracers<'p> {
         fates
     }
 
-    /// Each part's snapshots, newest first.
-    pub fn snapshots(&self) -> impl Iterator<Item = (Part<'p>, &[Snapshot])> {
-        let tracers = self.tracers.iter();
-        tracers.map(|(part, tracer)| (*part, tracer.snapshots()))
+    /// Each part's snapshots: this checkout's, and then those of removed worktrees, each newest first.
+    pub fn snapshots(&self) -> impl Iterator<Item = (Part<'p>, &Snapshot)> {
+        self.tracers.iter().flat_map(|(part, tracer)| {
+            let left_behind = tracer.left_behind.of_this_project();
+            let all = tracer.snapshots().iter().chain(left_behind);
+            all.map(|snapshot| (*part, snapshot))
+        })
+    }
+
+    /// The snapshot with the newest copy of the item's own work on a file, and the part that has it.
+    pub fn copy_of(&self, item: &Item, name: &str) -> Option<(Part<'p>, &Snapshot)> {
+        let (holder, inner) = self.project.part_holding(name);
+        let mut tracers = self.tracers.iter();
+        let (part, tracer) = tracers.find(|(part, _)| part.folder == holder.folder)?;
+        let traced = tracer.snapshot_of(item, &inner).into_iter();
+        let mut candidates = traced.chain(tracer.left_behind.naming(item, &inner));
+        let snapshot = candidates.find(|snapshot| snapshot.paths[&inner].has_content())?;
+        Some((*part, snapshot))
     }
 
     /// The item with only this part's files, by its names for them.

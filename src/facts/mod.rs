@@ -9,6 +9,7 @@ pub(crate) mod drift;
 mod items;
 pub(crate) mod jobs;
 mod plan_commits;
+mod removed_worktrees;
 mod whereabouts;
 pub(crate) mod work;
 

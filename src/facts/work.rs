@@ -1,10 +1,11 @@
 //! What became of files that were uncommitted.
 
 use super::Doubt;
+use super::removed_worktrees::LeftBehind;
 use crate::git::{DirtyFile, Repo, Saved, Snapshot, Stash, Touch, parent_of, path};
 use crate::handoff::Item;
 use crate::memory::{checkout, snapshots};
-use crate::project::{Project, is_dirty};
+use crate::project::{Part, Project, is_dirty};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -83,18 +84,21 @@ pub(crate) struct Tracer<'p> {
     project: &'p Project,
     checkout: Option<String>,
     snapshots: OnceCell<Vec<Snapshot>>,
+    pub(super) left_behind: LeftBehind<'p>,
     stashes: OnceCell<Vec<Stash>>,
     elsewhere: OnceCell<Vec<Touch>>,
     commits_by_base: RefCell<HashMap<String, Option<Rc<Vec<Touch>>>>>,
 }
 
 impl<'p> Tracer<'p> {
-    pub fn new(project: &'p Project) -> Self {
+    pub fn new(whole: &'p Project, part: Part<'p>) -> Self {
+        let project = part.project;
         let checkout = checkout::id(project);
         Self {
             project,
             checkout,
             snapshots: OnceCell::new(),
+            left_behind: LeftBehind::new(whole, part),
             stashes: OnceCell::new(),
             elsewhere: OnceCell::new(),
             commits_by_base: RefCell::default(),
@@ -124,6 +128,16 @@ impl<'p> Tracer<'p> {
             .get_or_init(|| snapshots::all(self.project).unwrap_or_default())
     }
 
+    /// The snapshot that says what the item's file was like when it was last paused.
+    pub fn snapshot_of(&self, item: &Item, name: &str) -> Option<&Snapshot> {
+        let own = self
+            .snapshots()
+            .iter()
+            .find(|snapshot| snapshot.paths.contains_key(name))
+            .filter(|snapshot| Some(snapshot.at) >= item.since);
+        self.left_behind.choose(item, name, own)
+    }
+
     fn commits_since(
         &self,
         repo: &Repo,
@@ -144,11 +158,7 @@ impl<'p> Tracer<'p> {
     }
 
     fn whereabouts(&self, repo: &Repo, dirty: &[&DirtyFile], item: &Item, name: &str) -> FileFate {
-        let snapshot = self
-            .snapshots()
-            .iter()
-            .find(|snapshot| snapshot.paths.contains_key(name))
-            .filter(|snapshot| Some(snapshot.at) >= item.since);
+        let snapshot = self.snapshot_of(item, name);
         let saved = snapshot.map(|snapshot| snapshot.paths[name]);
         let is_elsewhere =
             snapshot.is_none() && item.checkout.is_some() && item.checkout != self.checkout;

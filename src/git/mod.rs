@@ -14,6 +14,7 @@ mod find;
 mod history;
 mod latest;
 mod log;
+mod missing_worktrees;
 mod moves;
 mod operation;
 mod raw_diff;

@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
+const REFERENCES: &str = "refs/gsd/";
 const SUBJECT: &str = "gsd snapshot of uncommitted work";
 /// Numbers are padded to this width, so that references sort by name as they do by number.
 const NUMBER_DIGITS: usize = 15;
@@ -55,16 +56,36 @@ pub(crate) struct Snapshot {
     /// HEAD's commit at the time.
     pub base: Option<String>,
     pub paths: BTreeMap<String, Saved>,
+    /// Its checkout is on its project's list, in the clone that saved it. Older versions kept no list.
+    #[serde(default)]
+    pub listed: bool,
+}
+
+impl Snapshot {
+    /// The id of the checkout that saved it.
+    pub fn checkout(&self) -> &str {
+        let name = self.reference.trim_start_matches(REFERENCES);
+        name.split_once('/').map_or(name, |(checkout, _)| checkout)
+    }
 }
 
 impl Repo {
     /// This checkout's snapshots, newest first.
     pub fn snapshots(&self, checkout: &str) -> Result<Vec<Snapshot>> {
+        self.snapshots_under(&namespace(checkout))
+    }
+
+    /// Those of every checkout and every project in this repository. Each checkout's are newest first.
+    pub fn every_snapshot(&self) -> Result<Vec<Snapshot>> {
+        self.snapshots_under(REFERENCES)
+    }
+
+    fn snapshots_under(&self, prefix: &str) -> Result<Vec<Snapshot>> {
         let listing = run::bytes(self.git(&[
             "for-each-ref",
             "--sort=-refname",
             "--format=%(refname) %(contents:body)%00",
-            &namespace(checkout),
+            prefix,
         ]))?;
         Ok(nul_fields(&listing).filter_map(parse_snapshot).collect())
     }
@@ -138,7 +159,7 @@ impl Repo {
 }
 
 fn namespace(checkout: &str) -> String {
-    format!("refs/gsd/{checkout}/")
+    format!("{REFERENCES}{checkout}/")
 }
 
 /// A snapshot is numbered by its time, so that a lock left by a killed git is never in the way of

@@ -16,6 +16,7 @@ use std::path::PathBuf;
 pub(super) mod names {
     pub const ANNOUNCED_COMMITS: &str = "announced-commits.json";
     pub const BATON: &str = "baton.json";
+    pub const CHECKOUT_LOCK: &str = "checkout.lock";
     pub const CHECKOUT: &str = "checkout.json";
     pub const DAMAGED_MEMORY: &str = "memory.damaged";
     pub const HOOK_FAILURES: &str = "hook-failures.log";
@@ -31,6 +32,7 @@ pub(super) mod names {
     // Folders, with one record in each file.
     pub const APPROVALS: &str = "approved";
     pub const BASELINES: &str = "pauses";
+    pub const CHECKOUTS: &str = "checkouts";
     pub const DRAFTS: &str = "drafts";
     pub const HISTORY_COPIES: &str = "history";
     pub const LAST_COPIES: &str = "last";

@@ -9,6 +9,7 @@ use crate::formats::secrets;
 use crate::git::{DirtyFile, Saved, Snapshot, path};
 use crate::handoff::Handoff;
 use crate::project::{Part, Project};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 
@@ -22,6 +23,39 @@ pub(crate) fn all(project: &Project) -> Result<Vec<Snapshot>> {
         (Some(repo), Some(checkout)) => repo.snapshots(&checkout),
         _ => Ok(Vec::new()),
     }
+}
+
+/// The snapshots in one part whose checkouts no longer exist, newest first.
+///
+/// Those that an older version saved may be another project's: an item that names their checkout
+/// settles that, or else [`is_of`].
+pub(crate) fn left_behind(project: &Project, part: Part) -> Result<Vec<Snapshot>> {
+    let Some(repo) = part.repo() else {
+        return Ok(Vec::new());
+    };
+    let existing = checkout::Existing::find(project);
+    let mut snapshots = repo.every_snapshot()?;
+    snapshots.retain(|snapshot| !existing.has(snapshot.checkout()));
+    // On a list but not on ours, it is another project's, or came from another clone by a mirror.
+    snapshots
+        .retain(|snapshot| !snapshot.listed || checkout::is_listed(project, snapshot.checkout()));
+    snapshots.sort_by_key(|snapshot| Reverse(snapshot.at));
+    Ok(snapshots)
+}
+
+/// Whether a snapshot is this project's. An older one shows it by the folder that its files are in.
+pub(crate) fn is_of(project: &Project, part: Part, snapshot: &Snapshot) -> bool {
+    if checkout::is_listed(project, snapshot.checkout()) {
+        return true;
+    }
+    let Some(repo) = part.repo() else {
+        return false;
+    };
+    let mut held = snapshot
+        .paths
+        .iter()
+        .filter(|(_, saved)| saved.has_content());
+    held.all(|(name, _)| repo.id_at(&snapshot.reference, name).is_some())
 }
 
 /// Saves the files that the edit has marked, and removes the snapshots that have expired.
@@ -45,6 +79,7 @@ fn save_in(part: Part, edit: &Edit, chosen: &BTreeMap<String, Saved>) -> Result<
         at: part.project.now,
         base: part.project.head().map(str::to_owned),
         paths: BTreeMap::new(),
+        listed: checkout::is_listed(edit.project(), &checkout),
     };
     for (name, saved) in chosen {
         let (holder, inner) = edit.project().part_holding(name);

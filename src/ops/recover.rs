@@ -1,4 +1,5 @@
 //! Brings back files that were uncommitted at a pause, from the newest snapshot that holds each.
+//! The snapshots are this checkout's, and those of worktrees that have been removed.
 //!
 //! [`plan`] says what would be written and where that would overwrite newer edits; [`restore`] writes one file.
 
@@ -7,11 +8,12 @@ use crate::base::{paths, text};
 use crate::facts::across_parts::Tracers;
 use crate::facts::work::FileFate;
 use crate::git::{Repo, Snapshot, path};
+use crate::handoff::{Handoff, Item};
 use crate::memory;
-use crate::project::{Project, is_dirty};
+use crate::project::{Part, Project, is_dirty};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -50,6 +52,13 @@ struct SavedCopy<'p> {
     name: String,
 }
 
+/// A file that an open item names.
+struct PausedFile<'h> {
+    item: &'h Item,
+    name: String,
+    is_lost: bool,
+}
+
 /// For each file that has a copy, the newest one.
 type Copies<'p> = BTreeMap<String, SavedCopy<'p>>;
 
@@ -67,10 +76,20 @@ pub(crate) fn plan<'p>(
         return Err(Error::git(trouble.to_string()).hint("make `git status` work here"));
     }
     let tracer = Tracers::new(project);
-    let copies = newest_copies(&tracer);
+    let handoff = match memory::load(project) {
+        Ok(loaded) => Some(loaded.handoff),
+        // A file that is asked for by name comes back whatever state the handoff is in.
+        Err(_) if !request.paths.is_empty() => None,
+        Err(error) => return Err(error),
+    };
+    let paused = paused_files(handoff.iter().flat_map(Handoff::open_items), &tracer);
+    let mut copies = newest_copies(&tracer);
+    prefer_copies_of_items(&mut copies, &paused, &tracer);
     let mut wanted = HashSet::new();
     if request.paths.is_empty() {
-        wanted = files_of_open_items(project, &tracer, request)?;
+        // Into another folder nothing can be overwritten, so there they all go.
+        let is_wanted = |file: &PausedFile| file.is_lost || request.to.is_some();
+        wanted.extend(paused.into_iter().filter(is_wanted).map(|file| file.name));
     }
     for typed in &request.paths {
         wanted.extend(copies_under(project, &copies, typed)?);
@@ -121,7 +140,16 @@ impl SavedFile<'_> {
     }
 }
 
-impl SavedCopy<'_> {
+impl<'p> SavedCopy<'p> {
+    fn new(part: Part<'p>, snapshot: &Rc<Snapshot>, name: &str) -> Option<Self> {
+        Some(Self {
+            holder: part.project,
+            repo: part.repo()?,
+            snapshot: snapshot.clone(),
+            name: name.to_owned(),
+        })
+    }
+
     /// The file is the one that the saved edit was made on, so restoring it undoes nothing.
     fn has_file_as_before_the_edit(&self) -> bool {
         let (Some(base), Some(dirty)) = (&self.snapshot.base, self.holder.dirty()) else {
@@ -136,44 +164,61 @@ impl SavedCopy<'_> {
 
 fn newest_copies<'p>(tracer: &Tracers<'p>) -> Copies<'p> {
     let mut copies = Copies::new();
-    for (part, newest_first) in tracer.snapshots() {
-        let Some(repo) = part.repo() else {
-            continue;
-        };
-        for snapshot in newest_first.iter().cloned().map(Rc::new) {
-            let held = snapshot
-                .paths
-                .iter()
-                .filter(|(_, saved)| saved.has_content());
-            for (name, _) in held {
-                copies
-                    .entry(part.outer_name(name))
-                    .or_insert_with(|| SavedCopy {
-                        holder: part.project,
-                        repo,
-                        snapshot: snapshot.clone(),
-                        name: name.clone(),
-                    });
+    for (part, snapshot) in tracer.snapshots() {
+        let snapshot = Rc::new(snapshot.clone());
+        for (name, saved) in &snapshot.paths {
+            if saved.has_content()
+                && let Some(copy) = SavedCopy::new(part, &snapshot, name)
+            {
+                copies.entry(part.outer_name(name)).or_insert(copy);
             }
         }
     }
     copies
 }
 
-/// The lost ones. Into another folder nothing can be overwritten, so there they all go.
-fn files_of_open_items(
-    project: &Project,
+/// The lost ones come last.
+fn paused_files<'h>(
+    items: impl Iterator<Item = &'h Item>,
     tracer: &Tracers,
-    request: &RecoverRequest,
-) -> Result<HashSet<String>> {
-    let handoff = memory::load(project)?.handoff;
-    let mut names = HashSet::new();
-    for (name, fate) in handoff.open_items().flat_map(|item| tracer.trace(item)) {
-        if request.to.is_some() || matches!(fate, FileFate::Lost { .. }) {
-            names.insert(name);
+) -> Vec<PausedFile<'h>> {
+    let mut files = Vec::new();
+    for item in items {
+        for (name, fate) in tracer.trace(item) {
+            let is_lost = matches!(fate, FileFate::Lost { .. });
+            files.push(PausedFile {
+                item,
+                name,
+                is_lost,
+            });
         }
     }
-    Ok(names)
+    files.sort_by_key(|file| file.is_lost);
+    files
+}
+
+/// Several worktrees may have saved the same file. The copy that an open item stands for is meant,
+/// and that of a lost one above all.
+fn prefer_copies_of_items<'p>(
+    copies: &mut Copies<'p>,
+    paused: &[PausedFile],
+    tracer: &Tracers<'p>,
+) {
+    let mut shared = HashMap::new();
+    for file in paused {
+        let Some((part, snapshot)) = tracer.copy_of(file.item, &file.name) else {
+            continue;
+        };
+        let key = (part.folder, snapshot.reference.as_str());
+        let snapshot = shared
+            .entry(key)
+            .or_insert_with(|| Rc::new(snapshot.clone()));
+        if let Some(name) = part.inner_name(&file.name)
+            && let Some(copy) = SavedCopy::new(part, snapshot, &name)
+        {
+            copies.insert(file.name.clone(), copy);
+        }
+    }
 }
 
 /// A typed path is tried from the working folder, then from the project's root.

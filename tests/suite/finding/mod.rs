@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod linked_planning;
+mod removed_worktrees;
 mod sub_repos;
 mod subfolder;
 mod worktrees;
