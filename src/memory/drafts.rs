@@ -1,16 +1,21 @@
 //! Drafts: the facts of sessions that ended or were compacted with no pause.
 //!
-//! A session has one pending draft. The next pause retires it, and `gsd log` still shows it.
+//! A session has one pending draft in a worktree. The next pause there retires it, and `gsd log`
+//! still shows it. Drafts are on the shared shelf, and those of a removed worktree pass to the others.
+//! Older versions kept them on each worktree's own shelf, where they are still read.
 
+use super::checkout::{self, Existing};
 use super::shelf::{self, Shelf, names};
 use crate::base::error::Result;
 use crate::base::files::{self, Durability};
-use crate::base::ids;
 use crate::base::time::Time;
+use crate::base::{ids, paths};
 use crate::project::Project;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 
 const KEPT_RETIRED: usize = 50;
 
@@ -30,35 +35,156 @@ pub(crate) struct Draft {
     pub drift: Option<String>,
 }
 
-/// Replaces the pending draft of the same session.
-pub(crate) fn save(project: &Project, draft: &Draft) -> Result<()> {
-    let name = shelf::record(names::DRAFTS, &ids::slug(&draft.session));
-    Shelf::of(project).save(&name, draft, Durability::Synced)
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde(flatten)]
+    draft: Draft,
+    /// The id of its linked worktree. With none, it is of the worktree whose shelf it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkout: Option<String>,
 }
 
-/// Newest first.
+struct Pending {
+    draft: Draft,
+    file: PathBuf,
+    file_name: String,
+    /// It is this worktree's, or that of one which is gone.
+    is_ours: bool,
+}
+
+/// Replaces the pending draft of the same session in this worktree.
+pub(crate) fn save(project: &Project, draft: &Draft) -> Result<()> {
+    let (own, shared) = (Shelf::of(project), Shelf::shared(project));
+    let session = ids::slug(&draft.session);
+    if own.dir == shared.dir {
+        let name = shelf::record(names::DRAFTS, &session);
+        return shared.save(&name, draft, Durability::Synced);
+    }
+    let id = checkout::claim(project)?;
+    let name = shelf::record(names::DRAFTS, &format!("{session}-{id}"));
+    let stored = Stored {
+        draft: draft.clone(),
+        checkout: Some(id),
+    };
+    shared.save(&name, &stored, Durability::Synced)?;
+    for older in all_pending(project) {
+        if older.file.starts_with(&own.dir) && older.draft.session == draft.session {
+            files::remove(&older.file)?;
+        }
+    }
+    Ok(())
+}
+
+/// This worktree's and those of worktrees that are gone, newest first.
 pub(crate) fn pending(project: &Project) -> Vec<Draft> {
-    let mut drafts: Vec<Draft> = Shelf::of(project).load_all(names::DRAFTS);
+    let ours = all_pending(project)
+        .into_iter()
+        .filter(|pending| pending.is_ours);
+    let mut drafts: Vec<Draft> = ours.map(|pending| pending.draft).collect();
     drafts.sort_by_key(|draft| Reverse(draft.at));
     drafts
 }
 
-/// Oldest first.
-pub(crate) fn retired(project: &Project) -> Vec<Draft> {
-    Shelf::of(project).load_all(names::RETIRED_DRAFTS)
+/// Of every worktree: the retired ones oldest first, and then the pending ones newest first.
+pub(crate) fn all(project: &Project) -> Vec<Draft> {
+    let mut retired: Vec<Draft> = Vec::new();
+    for (shelf, _) in shelves(project) {
+        retired.extend(shelf.load_all(names::RETIRED_DRAFTS));
+    }
+    retired.sort_by_key(|draft| draft.at);
+    let pending = all_pending(project).into_iter();
+    let mut pending: Vec<Draft> = pending.map(|pending| pending.draft).collect();
+    pending.sort_by_key(|draft| Reverse(draft.at));
+    [retired, pending].concat()
 }
 
+/// Retires the drafts that [`pending`] gives.
 pub(crate) fn retire_all(project: &Project) -> Result<()> {
-    let shelf = Shelf::of(project);
-    let retired = shelf.path(names::RETIRED_DRAFTS);
-    for file in files::list(&shelf.path(names::DRAFTS))? {
-        if !file.name.ends_with(".json") {
-            continue;
-        }
+    let (own, shared) = (Shelf::of(project), Shelf::shared(project));
+    for pending in all_pending(project)
+        .iter()
+        .filter(|pending| pending.is_ours)
+    {
         // The time comes first, so that names sort by age.
-        let name = format!("{}-{}", project.now.millis(), file.name);
-        files::create_dir(&retired)?;
-        files::rename(&file.path, &retired.join(name))?;
+        let name = format!("{}-{}", project.now.millis(), pending.file_name);
+        move_to_retired(&shared, &pending.file, &name)?;
     }
-    shelf.keep_newest(names::RETIRED_DRAFTS, KEPT_RETIRED)
+    if own.dir != shared.dir {
+        for file in files::list(&own.path(names::RETIRED_DRAFTS))? {
+            move_to_retired(&shared, &file.path, &file.name)?;
+        }
+    }
+    shared.keep_newest(names::RETIRED_DRAFTS, KEPT_RETIRED)
+}
+
+fn move_to_retired(shared: &Shelf, file: &Path, name: &str) -> Result<()> {
+    let folder = shared.path(names::RETIRED_DRAFTS);
+    files::create_dir(&folder)?;
+    match files::rename(file, &folder.join(name)) {
+        // A pause in another worktree was quicker.
+        Err(_) if !file.exists() => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn all_pending(project: &Project) -> Vec<Pending> {
+    let own_id = LazyCell::new(|| checkout::id(project));
+    let existing = LazyCell::new(|| Existing::find(project));
+    let mut found = Vec::new();
+    for (shelf, owner) in shelves(project) {
+        let entries = files::list(&shelf.path(names::DRAFTS)).unwrap_or_default();
+        for entry in entries
+            .into_iter()
+            .filter(|entry| entry.name.ends_with(".json"))
+        {
+            let name = format!("{}/{}", names::DRAFTS, entry.name);
+            let Some(Stored { draft, checkout }) = shelf.load(&name) else {
+                continue;
+            };
+            let is_ours = match checkout {
+                Some(id) => own_id.as_ref() == Some(&id) || !existing.has(&id),
+                None => owner != Owner::Another,
+            };
+            found.push(Pending {
+                draft,
+                file: entry.path,
+                file_name: entry.name,
+                is_ours,
+            });
+        }
+    }
+    found
+}
+
+/// Which worktree a shelf is of.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    This,
+    Another,
+    /// Its folder was deleted, and git has not yet pruned what it kept for it.
+    Deleted,
+}
+
+/// Every shelf that may hold drafts, each once.
+fn shelves(project: &Project) -> Vec<(Shelf, Owner)> {
+    let mut others = Vec::new();
+    for shelf in Shelf::of_every_worktree(project) {
+        others.push((shelf, Owner::Another));
+    }
+    if let (Some(repo), Some(name)) = (&project.repo, project.state_dir.file_name()) {
+        for worktree in repo.missing_worktrees() {
+            let dir = worktree.git_dir.join(name);
+            let owner = if worktree.is_locked {
+                Owner::Another
+            } else {
+                Owner::Deleted
+            };
+            others.push((Shelf { dir }, owner));
+        }
+    }
+    // A worktree's `.git` file may spell the way to its shelf differently.
+    let own_dir = paths::resolve(&project.state_dir);
+    others.retain(|(shelf, _)| paths::resolve(&shelf.dir) != own_dir);
+    others.push((Shelf::of(project), Owner::This));
+    others
 }

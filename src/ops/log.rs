@@ -106,7 +106,7 @@ pub(crate) fn whole_story(project: &Project) -> Result<Story> {
         version: JSON_VERSION,
         pauses: history.files.into_iter().map(tell).collect(),
         items: items.map(|(item, versions)| life(item, versions)).collect(),
-        drafts: [drafts::retired(project), drafts::pending(project)].concat(),
+        drafts: drafts::all(project),
         warnings: history.warnings,
     })
 }

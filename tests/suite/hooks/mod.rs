@@ -1,6 +1,7 @@
 //! The hooks, called as an agent calls them.
 
 mod drafts;
+mod drafts_in_worktrees;
 mod reminder;
 mod restore;
 mod silence;
