@@ -56,6 +56,10 @@ impl Repo {
             && self.commit(marker).is_some()
     }
 
+    pub fn commit_being_merged(&self) -> Option<String> {
+        Some(self.state_file("MERGE_HEAD")?.lines().next()?.to_owned())
+    }
+
     /// The full name of the reference that is being rebased.
     pub(super) fn reference_being_rebased(&self) -> Option<String> {
         self.state_file("rebase-merge/head-name")

@@ -14,7 +14,7 @@ pub(super) struct Committed<'p> {
     at_head: Option<Vec<u8>>,
     /// The file on disk is HEAD's.
     pub is_whole_file: bool,
-    /// `None` where git cannot tell, or is halfway through a merge. All then counts as committed.
+    /// `None` where git cannot tell. All then counts as committed.
     copies: OnceCell<Option<Vec<CommittedCopy>>>,
 }
 
@@ -38,6 +38,9 @@ impl<'p> Committed<'p> {
 
     /// A close must itself be committed. So must the work that it names, for an entry that is not.
     pub fn holds(&self, entry: &Item) -> bool {
+        if self.is_midway() {
+            return entry.is_open();
+        }
         let key = entry.key_or_default();
         let holds = |copy: &CommittedCopy| match copy.is_open_by_key.get(&key) {
             Some(is_open) => entry.is_open() || !is_open,
@@ -48,7 +51,13 @@ impl<'p> Committed<'p> {
     }
 
     pub fn holds_pause(&self, handoff: &Handoff) -> bool {
-        self.any(|copy| copy.handoff.is_of_same_pause(handoff))
+        self.is_midway() || self.any(|copy| copy.handoff.is_of_same_pause(handoff))
+    }
+
+    /// Halfway through a merge, the index has no one version, and the merge may yet be given up.
+    fn is_midway(&self) -> bool {
+        let mut repo = self.project.repo.iter();
+        !self.is_whole_file && repo.any(|repo| repo.unfinished_operation().is_some())
     }
 
     fn any(&self, holds: impl Fn(&CommittedCopy) -> bool) -> bool {
@@ -60,7 +69,7 @@ impl<'p> Committed<'p> {
 
     fn read_copies(&self) -> Option<Vec<CommittedCopy>> {
         let repo = self.project.repo.as_ref()?;
-        if self.is_whole_file || repo.unfinished_operation().is_some() {
+        if self.is_whole_file {
             return None;
         }
         let path = format!("{}{}", repo.prefix, self.project.handoff_path());

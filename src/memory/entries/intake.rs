@@ -30,6 +30,7 @@ pub(super) struct FileIntake {
     pub listed: Vec<Listed>,
     pub outdated: Vec<String>,
     pub has_strangers: bool,
+    pub has_borrowed: bool,
     pub closed_strangers: Vec<String>,
 }
 
@@ -106,9 +107,11 @@ impl Memory {
     pub(super) fn take_file(
         &mut self,
         file: &Parsed,
+        earlier: &[Listed],
         source: Source,
         is_committed: impl Fn(&Item) -> bool,
     ) -> FileIntake {
+        let earlier: HashMap<&str, &Listed> = earlier.iter().map(|was| (&*was.key, was)).collect();
         let mut intake = FileIntake::default();
         let mut in_file = HashSet::new();
         let count_before = self.count;
@@ -124,6 +127,9 @@ impl Memory {
                 } else {
                     Claim::None
                 };
+                intake.has_borrowed |= claim == Claim::Borrow
+                    && self.entries.contains_key(&key)
+                    && !self.is_own(&key, source.line);
                 let is_overruled = self.take_entry(&key, entry, source, claim);
                 if !self.is_own(&key, source.line) {
                     intake.has_strangers |= !is_only_in_transit;
@@ -131,14 +137,19 @@ impl Memory {
                         intake.closed_strangers.push(key.clone());
                     }
                 } else if is_row && !in_file.contains(&key) {
-                    if is_overruled {
+                    let mut listed = Listed::of(&key, entry);
+                    let was = earlier.get(key.as_str());
+                    let is_reset = was.is_some_and(|was| listed.falls_behind(was));
+                    // What an older `gsd` wrote may be behind another branch's edit and no more.
+                    let is_of_older_gsd = entry.revision.is_empty() && entry.since.is_some();
+                    let is_outdated = match is_of_older_gsd {
+                        true => is_overruled && (is_reset || source.is_fresh),
+                        false => is_overruled || (is_reset && !entry.revision.is_empty()),
+                    };
+                    if is_outdated {
                         intake.outdated.push(key.clone());
                     }
-                    intake.listed.push(Listed {
-                        key: key.clone(),
-                        edits: entry.revision.edits(),
-                        retiring: entry.retiring,
-                    });
+                    intake.listed.push(listed);
                 }
                 in_file.insert(key);
             }
@@ -177,19 +188,14 @@ impl Memory {
         }
     }
 
-    /// Adds to the line's list what it knows of the earlier list: an entry with fewer edits than
-    /// the file once showed has been reset.
-    pub(super) fn compare_lists(intake: &mut FileIntake, earlier: &[Listed]) {
-        let earlier: HashMap<&String, u64> =
-            earlier.iter().map(|was| (&was.key, was.edits)).collect();
-        for listed in &mut intake.listed {
-            let most = earlier.get(&listed.key).copied().unwrap_or_default();
-            // With no revision at all, the content has been compared instead.
-            if listed.edits > 0 && listed.edits < most && !intake.outdated.contains(&listed.key) {
-                intake.outdated.push(listed.key.clone());
-            }
-            listed.edits = listed.edits.max(most);
-        }
+    /// Notes what a line's file held when an older `gsd` last wrote it.
+    pub(super) fn note_listed(&mut self, items: &[Item], line: LineId) {
+        let keys = self.keys_of(items, line);
+        let listed = keys
+            .iter()
+            .zip(items)
+            .map(|(key, item)| Listed::of(key, item));
+        self.lines[line].visit.get_or_insert_default().listed = listed.collect();
     }
 
     /// Keeps an entry that `gsd` has just changed or made, and stamped.

@@ -3,7 +3,9 @@
 
 use super::Memory;
 use crate::base::ids;
+use crate::base::time::Time;
 use crate::git::{Move, Moves, Repo};
+use crate::handoff::Item;
 use crate::project::Project;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
@@ -63,7 +65,31 @@ pub(super) struct Listed {
     pub key: String,
     /// The most edits that the file has ever shown of it.
     pub edits: u64,
+    /// The same by the clock, for an item that has no revision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_at: Option<Time>,
     pub retiring: bool,
+}
+
+impl Listed {
+    pub fn of(key: &str, in_file: &Item) -> Self {
+        Self {
+            key: key.to_owned(),
+            edits: in_file.revision.edits(),
+            changed_at: in_file.changed_at.filter(|_| in_file.revision.is_empty()),
+            retiring: in_file.retiring,
+        }
+    }
+
+    /// Whether the file once showed a later version. What it has shown is kept for the next time.
+    pub fn falls_behind(&mut self, earlier: &Self) -> bool {
+        let is_behind = (self.edits, self.changed_at) < (earlier.edits, earlier.changed_at);
+        if is_behind {
+            self.edits = earlier.edits;
+            self.changed_at = earlier.changed_at;
+        }
+        is_behind
+    }
 }
 
 impl Line {
@@ -97,15 +123,13 @@ impl Line {
     }
 
     /// Its own reflog has gone with it, but HEAD's still tells where it ended.
-    fn end(&mut self, head_moves: &Moves) {
+    fn find_last_tip(&mut self, head_moves: &Moves) {
         let since = self.last_move.as_ref().map_or(0, |step| step.seconds);
         let moves = head_moves.while_on(self.branch.as_deref().unwrap_or_default(), since);
         if moves.has_own_commit() {
             self.has_commits = true;
             self.tip = moves.last().map(|step| step.to.clone());
         }
-        self.is_deleted = true;
-        self.visit = None;
     }
 }
 
@@ -204,7 +228,15 @@ impl Memory {
             let has_no_line = self.known_line_of(project).is_none();
             let line = &mut self.lines[id];
             if line.tip.is_some() {
-                line.end(&repo.moves_of_head());
+                line.visit = None;
+                // HEAD's reflog does not tell it from a later branch of its name.
+                if line
+                    .branch
+                    .as_ref()
+                    .is_some_and(|name| !tips.contains_key(name))
+                {
+                    line.find_last_tip(&repo.moves_of_head());
+                }
                 continue;
             }
             // Before its first commit a branch has no reference, and a rename leaves no trace.
@@ -292,10 +324,11 @@ impl Memory {
     }
 
     fn merge_question(&self, id: LineId, project: &Project) -> String {
+        let being_merged = project.repo.as_ref().and_then(Repo::commit_being_merged);
+        let candidates = self.merge_candidates(id);
         ids::digest(format!(
-            "{:?} {:?}",
-            project.head(),
-            self.merge_candidates(id)
+            "{:?} {being_merged:?} {candidates:?}",
+            project.head()
         ))
     }
 
@@ -313,7 +346,8 @@ impl Memory {
         let mut candidates = self.merge_candidates(id);
         let tips: Vec<&str> = candidates.iter().map(|(_, tip)| *tip).collect();
         let reached = project.repo.as_ref().map(|repo| repo.reached_among(&tips));
-        let reached = reached.and_then(Result::ok).unwrap_or_default();
+        let mut reached = reached.and_then(Result::ok).unwrap_or_default();
+        reached.extend(project.repo.as_ref().and_then(Repo::commit_being_merged));
         candidates.retain(|(_, tip)| reached.contains(*tip));
         let merged = candidates.into_iter().map(|(other, _)| other).collect();
 

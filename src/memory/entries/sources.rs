@@ -232,6 +232,9 @@ impl Memory {
             let on = here.on(self.line_or_here(copy.branch.as_deref(), here));
             self.take_record(&entries_of(&parsed.handoff), on.source(), Claim::Own);
             self.keep_words(on.line, &parsed.handoff.words());
+            if !self.lines[on.line].is_deleted {
+                self.note_listed(&parsed.handoff.in_flight, on.line);
+            }
         }
     }
 
@@ -270,8 +273,13 @@ impl Memory {
                 is_fresh: !committed.is_whole_file && !visit.stamp.is_empty(),
                 ..here.source()
             };
-            let mut intake = self.take_file(parsed, source, |entry| committed.holds(entry));
-            Self::compare_lists(&mut intake, &visit.listed);
+            let intake = self.take_file(parsed, &visit.listed, source, |entry| {
+                committed.holds(entry)
+            });
+            // The commit in the making may never be made, so all is worked out anew the next time.
+            if intake.has_borrowed && !committed.is_whole_file {
+                visit.head = None;
+            }
 
             let in_file = &parsed.handoff;
             let paused_on = in_file
@@ -323,11 +331,7 @@ impl Memory {
             visit.has_other_words = true;
             return;
         };
-        let list = |item: &Item| Listed {
-            key: item.key.clone(),
-            edits: item.revision.edits(),
-            retiring: item.retiring,
-        };
+        let list = |item: &Item| Listed::of(&item.key, item);
         visit.listed = handoff.in_flight.iter().map(list).collect();
         visit.outdated.clear();
         visit.closed_strangers.clear();

@@ -29,7 +29,7 @@ pub(super) struct Stored {
     pub versions: Vec<Version>,
     /// A mark for each content and each hand edit that has been taken in.
     seen: BTreeSet<String>,
-    /// The texts typed into each line's file, which a later one typed there replaces.
+    /// Marks for what was typed into each line's file, which a later edit there replaces.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     typed: Vec<(LineId, String)>,
     /// Someone typed it, and `gsd` has not written it yet.
@@ -184,13 +184,23 @@ impl Stored {
         source: Source,
     ) -> (Item, Vec<Facet>) {
         let had_seen_a_close = copy.revision.was_closed();
+        let base = ids::digest(String::from(copy.revision.clone()));
+        let edit_mark = |facet: Facet| (source.line, format!("{}@{base}", facet.letter()));
+        // An older `gsd` leaves the revision as it is, but renews the time.
+        let is_rewritten = copy.changed_at > current.changed_at;
         let typed = copy.stamp();
         let mut taken = merge(current, copy);
-        for facet in typed.iter().copied() {
-            let stamp = copy.revision.newest(facet).map(ToString::to_string);
-            if !self.seen.insert(stamp.unwrap_or_default()) {
+        for facet in Facet::ALL {
+            if is_rewritten && self.typed.contains(&edit_mark(facet)) {
+                // It has changed its own last edit, perhaps back to what the revision says.
+                taken.copy_content(facet, copy);
                 continue;
             }
+            let stamp = copy.revision.newest(facet).map(ToString::to_string);
+            if !typed.contains(&facet) || !self.seen.insert(stamp.unwrap_or_default()) {
+                continue;
+            }
+            self.typed.push(edit_mark(facet));
             let is_beaten = facet == Facet::State && !current.is_open() && !had_seen_a_close;
             if facet.is_prose() {
                 self.replace_typed_texts(&mut taken, copy, facet, source.line);

@@ -107,7 +107,7 @@ impl Story {
             return self.pause();
         }
         let (old, new) = if self.random.bool() {
-            let lines = file.lines().filter(|line| line.starts_with("    item: "));
+            let lines = file.lines().filter(|line| line.starts_with("    item: i"));
             let words: Vec<_> = lines.flat_map(words_in).collect();
             let Some((item, old)) = self.random.choice(words) else {
                 return;
