@@ -56,6 +56,10 @@ impl Wait<'_> {
         })
     }
 
+    pub fn is_current(&self) -> bool {
+        self.standing == WaitStanding::Current
+    }
+
     /// "Plan 03-02 Task 3 — Look at the page".
     pub fn describe(&self, checkpoint: &Checkpoint) -> String {
         let is_only_plan = self.phase.plans.len() == 1 && self.phase.id.is_some();
@@ -231,12 +235,14 @@ impl<'p> WaitFinder<'p, '_> {
         let Some(uat) = phase.uat() else {
             return false;
         };
-        let tested = self
-            .timeline
-            .changed(uat.at.path.as_deref().unwrap_or_default());
-        // A UAT that found faults was still a person's look at the work, and has a row of its own.
-        matches!(uat.outcome, ReviewOutcome::Passed | ReviewOutcome::Gaps)
-            && tested >= self.timeline.added(&summary.path)
+        let tested = self.timeline.changed(uat.path());
+        let ran = self.timeline.added(&summary.path);
+        // A UAT that leaves something open was still a person's look at the work, and has a row of its own.
+        match uat.outcome {
+            ReviewOutcome::Passed | ReviewOutcome::Gaps => tested >= ran,
+            // Upstream writes one before anyone has tested, so it counts once most of it is done.
+            _ => tested > ran && uat.passed > uat.to_check.len(),
+        }
     }
 
     /// Whether STATE.md or a later commit records a person's approval of this plan or its phase.

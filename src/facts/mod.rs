@@ -8,6 +8,7 @@ mod doubt;
 pub(crate) mod drift;
 mod items;
 pub(crate) mod jobs;
+mod later_commits;
 mod plan_commits;
 mod removed_worktrees;
 mod whereabouts;
@@ -89,6 +90,7 @@ impl<'p> Facts<'p> {
         });
 
         let workflow = Workflow::of(tree, &timeline);
+        let workflow = later_commits::after_fixes(project, &timeline, workflow);
         let live_phases = live_phases(tree, &timeline, &workflow, handoff);
         let plan_progress = plan_progress(project, &timeline, &workflow, &live_phases);
         let finder = WaitFinder {
@@ -186,6 +188,11 @@ impl<'p> Facts<'p> {
     pub fn sub_repo_of(&self, path: &str) -> Option<&str> {
         let (part, _) = self.project.part_holding(path);
         part.is_sub_repo().then_some(part.folder)
+    }
+
+    /// Whether a feature has been committed since a planning file was last written.
+    pub fn has_feature_since(&self, path: &str) -> bool {
+        later_commits::has_feature_since(self.project, &self.timeline, self.timeline.changed(path))
     }
 
     /// Whether a planning file has changed since the pause.

@@ -33,6 +33,8 @@ pub(crate) struct Timeline {
 struct PlanningCommit {
     id: String,
     seconds: i64,
+    /// How many planning files it changed.
+    files: usize,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -64,6 +66,7 @@ impl Timeline {
         self.commits.push(PlanningCommit {
             id: commit.id.clone(),
             seconds: commit.committed.seconds(),
+            files: commit.differences.len(),
         });
 
         let mut removed: HashMap<&str, Vec<(&Difference, FileMoments)>> = HashMap::new();
@@ -124,6 +127,12 @@ impl Timeline {
         self.files
             .get(path)
             .map_or(Moment::UNCOMMITTED, |file| file.changed)
+    }
+
+    /// Whether the commit that last wrote this file wrote other planning files too.
+    pub fn was_changed_with_others(&self, path: &str) -> bool {
+        let commit = self.commits.get(self.changed(path).0);
+        commit.is_some_and(|commit| commit.files > 1)
     }
 
     pub fn commit_id(&self, moment: Moment) -> Option<&str> {

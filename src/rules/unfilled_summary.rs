@@ -4,7 +4,7 @@ use super::finding::file_label;
 use super::{Finding, Fold, Priority, RowState, RuleId, Turn};
 use crate::base::text::some_of;
 use crate::facts::Facts;
-use crate::facts::checkpoints::WaitStanding;
+use crate::facts::checkpoints::{Wait, WaitStanding};
 use crate::planning::Phase;
 use crate::summary::{self, Slot, SlotKind, Summary};
 
@@ -89,7 +89,8 @@ fn judge(facts: &Facts, phase: &Phase, summary: &Summary) -> Option<Finding> {
     }
     // Once a task is settled, only the file is behind.
     let is_only_behind = only_awaits && standing == Some(WaitStanding::Settled);
-    if is_live && !is_only_behind {
+    let is_old_news = only_awaits && wait.is_some_and(|wait| is_built_upon(facts, wait));
+    if is_live && !is_only_behind && !is_old_news {
         // A slot that a person's task will fill cannot be filled yet.
         let can_be_fixed_now = facts.workflow.is_in(phase)
             && standing.is_none_or(|standing| standing == WaitStanding::Settled);
@@ -103,6 +104,17 @@ fn judge(facts: &Facts, phase: &Phase, summary: &Summary) -> Option<Finding> {
         .trim_end_matches("SUMMARY.md")
         .trim_end_matches(['-', '/']);
     Some(finding.folded(Fold::OpenSlots, plan))
+}
+
+/// Whether the owner has run a later wave or begun another phase, and no item keeps the task open.
+fn is_built_upon(facts: &Facts, wait: &Wait) -> bool {
+    let workflow = &facts.workflow;
+    let is_elsewhere = workflow
+        .latest
+        .is_some_and(|latest| wait.phase.id.is_some() && latest.id > wait.phase.id);
+    wait.standing == WaitStanding::WorkedPast
+        && (is_elsewhere || workflow.is_in(wait.phase))
+        && wait.checkpoints.iter().all(|open| open.item.is_none())
 }
 
 /// `VALID-01, VALID-02, VALID-03` as `VALID-01..03`.

@@ -69,9 +69,35 @@ pub(super) fn read(source: &str) -> Result<Import> {
             None => lists += &as_list(&field.key, &left_over),
         }
     }
+    join_persons_blocker(&root, &mut import.items);
     import.items.extend(uncommitted_item(&root));
     import.prose = format!("{}\n{paragraphs}{lists}", sentences.join(" "));
     Ok(import)
+}
+
+/// Upstream lists a person's task twice, in other words: as a blocker, and as a pending action.
+/// With one in each list they are the same, and the second becomes the first one's context.
+fn join_persons_blocker(root: &Node, items: &mut Vec<Item>) {
+    let is_persons =
+        |index: &usize| items[*index].human && items[*index].status == Status::Blocking;
+    let persons: Vec<usize> = (0..items.len()).filter(is_persons).collect();
+    let &[first, second] = persons.as_slice() else {
+        return;
+    };
+    let actions = root.get("human_actions_pending").map(Node::entries);
+    let is_action = |item: &Item| {
+        actions
+            .iter()
+            .flat_map(|all| all.iter())
+            .any(|entry| Described::of(entry).title == item.text)
+    };
+    if is_action(&items[first]) == is_action(&items[second]) {
+        return;
+    }
+    let twin = items.remove(second);
+    let parts = [items[first].context.take(), Some(twin.text), twin.context];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    items[first].context = Some(parts.join("; "));
 }
 
 fn is_told_already(field: &Field) -> bool {

@@ -38,6 +38,8 @@ pub(crate) struct Review {
     pub outcome: ReviewOutcome,
     /// What is open: human checks, gaps, and tests that are pending or have failed.
     pub to_check: Vec<String>,
+    /// How many of its tests have passed, where it lists them.
+    pub passed: usize,
     /// Its status line; the whole file, if it has none.
     pub at: Evidence,
 }
@@ -46,6 +48,7 @@ pub(crate) struct Review {
 struct Judgment {
     outcome: ReviewOutcome,
     open: Vec<String>,
+    passed: usize,
 }
 
 /// `name` is lower case.
@@ -75,6 +78,7 @@ impl Review {
                 is_uat,
                 outcome,
                 to_check: Vec::new(),
+                passed: 0,
                 at,
             });
         }
@@ -99,8 +103,13 @@ impl Review {
                 .iter()
                 .map(|text| short_phrase(text))
                 .collect(),
+            passed: judgment.passed,
             at: status.map_or_else(|| Evidence::file(&source.path), |status| status.line),
         })
+    }
+
+    pub fn path(&self) -> &str {
+        self.at.path.as_deref().unwrap_or_default()
     }
 
     pub fn is_open(&self) -> bool {

@@ -54,7 +54,15 @@ pub(super) fn judge(status: Verdict, text: &str, keys: &Keys, outline: &Outline)
         Verdict::Unfinished => ReviewOutcome::Unfinished,
         _ => ReviewOutcome::Passed,
     };
-    Judgment { outcome, open }
+    Judgment {
+        outcome,
+        open,
+        passed: passed_count(&tests),
+    }
+}
+
+pub(super) fn passed_count(tests: &[Test]) -> usize {
+    names_of(tests, &[Verdict::Passed]).len()
 }
 
 pub(super) fn names_of(tests: &[Test], results: &[Verdict]) -> Vec<String> {

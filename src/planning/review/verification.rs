@@ -43,7 +43,11 @@ pub(super) fn judge(status: Verdict, text: &str, keys: &Keys, outline: &Outline)
         ReviewOutcome::Gaps => [gaps, checks].concat(),
         ReviewOutcome::Unfinished => [gaps, checks, unfinished].concat(),
     };
-    Judgment { outcome, open }
+    Judgment {
+        outcome,
+        open,
+        passed: uat::passed_count(&tests),
+    }
 }
 
 /// The titles of the open records in one of the frontmatter's lists.

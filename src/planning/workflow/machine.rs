@@ -221,7 +221,10 @@ impl<'t> Machine<'t, '_> {
     fn step_in(&self, phase: &'t Phase) -> Option<Step<'t>> {
         Some(match stage::of(phase, self.timeline) {
             Stage::Unplanned => Step::Plan(phase.id.clone()?),
-            Stage::Executing => Step::Execute(phase, plan_order::runnable(phase, &self.tree.jobs)?),
+            Stage::Executing => Step::Execute(
+                phase,
+                plan_order::runnable(phase, &self.tree.jobs, self.timeline)?,
+            ),
             Stage::Unverified | Stage::Verified => Step::Verify(phase),
             Stage::Gaps(review) => Step::PlanGaps(phase, review),
             Stage::AwaitsPerson(review) => Step::FinishReview(phase, review),

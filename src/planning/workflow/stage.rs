@@ -2,7 +2,7 @@
 
 use super::moments::newest_summary;
 use crate::planning::timeline::{Moment, Timeline};
-use crate::planning::{Phase, Review, ReviewOutcome};
+use crate::planning::{Phase, Plan, Review, ReviewOutcome};
 
 #[derive(Clone, Copy)]
 pub(super) enum Stage<'t> {
@@ -59,18 +59,38 @@ fn has_plans_to_run(phase: &Phase, timeline: &Timeline) -> bool {
         .reviews
         .iter()
         .filter(|review| review.outcome == ReviewOutcome::Passed);
-    let passed_at = passed.map(|review| timeline.added(path_of(review))).max();
-    phase
-        .unexecuted()
+    let passed_at = passed.map(|review| timeline.added(review.path())).max();
+    plans_left(phase, timeline)
         .any(|plan| plan.summary.is_some() || Some(timeline.added(&plan.path)) > passed_at)
 }
 
-fn path_of(review: &Review) -> &str {
-    review.at.path.as_deref().unwrap_or_default()
+/// The plans that have not run to their end, without those that a UAT has overtaken.
+pub(super) fn plans_left<'t>(
+    phase: &'t Phase,
+    timeline: &Timeline,
+) -> impl Iterator<Item = &'t Plan> {
+    phase
+        .unexecuted()
+        .filter(move |plan| !is_overtaken(plan, phase, timeline))
+}
+
+/// A plan that stops for a person gets no SUMMARY if they answer with a UAT, and then close its
+/// gaps with newer plans.
+fn is_overtaken(plan: &Plan, phase: &Phase, timeline: &Timeline) -> bool {
+    let planned = timeline.added(&plan.path);
+    let is_tested = phase
+        .uat()
+        .is_some_and(|uat| timeline.added(uat.path()) > planned);
+    let is_newer_and_run =
+        |other: &Plan| other.summary.is_some() && timeline.added(&other.path) > planned;
+    plan.summary.is_none()
+        && !plan.checkpoints.is_empty()
+        && is_tested
+        && phase.plans.iter().any(is_newer_and_run)
 }
 
 fn written(review: &Review, timeline: &Timeline) -> Moment {
-    timeline.changed(path_of(review))
+    timeline.changed(review.path())
 }
 
 /// Whether the phase's other review has since answered what this one leaves open.

@@ -44,20 +44,48 @@ fn judge(facts: &Facts, phase: &Phase, review: &Review) -> Option<Finding> {
             ReviewOutcome::Gaps => finding
                 .rank(Priority::Blocking, RowState::GapsFound)
                 .turn(Turn::Workflow),
+            // The checkpoint's row already asks this person to look at the work.
+            _ if has_open_checkpoint(facts, phase) => {
+                finding.rank(Priority::Deferred, RowState::StillOpen)
+            }
             _ => finding
                 .rank(Priority::Blocking, RowState::WaitsForPerson)
                 .turn(Turn::Review),
         });
     }
-    // While its gaps are being closed, the plans that close them are the row.
-    let is_being_reworked = facts.workflow.is_in(phase)
-        && review.outcome == ReviewOutcome::Gaps
-        && (phase.unexecuted().next().is_some()
-            || workflow::was_reworked_after(review, phase, &facts.timeline));
-    if facts.is_live(phase, path) && !is_being_reworked {
+    if review.outcome == ReviewOutcome::Gaps && facts.workflow.is_in(phase) {
+        return Some(gaps_being_closed(facts, phase, finding));
+    }
+    if facts.is_live(phase, path) {
         return Some(finding.rank(Priority::Deferred, RowState::StillOpen));
     }
     Some(finding.folded(Fold::Reviews, &phase.label()))
+}
+
+fn has_open_checkpoint(facts: &Facts, phase: &Phase) -> bool {
+    facts
+        .waits
+        .iter()
+        .any(|wait| wait.is_current() && wait.phase.path == phase.path)
+}
+
+/// They stop the phase until its plans have run. Next is the plan or the new review, not this row.
+fn gaps_being_closed(facts: &Facts, phase: &Phase, finding: Finding) -> Finding {
+    let command = facts.step_command().unwrap_or_default();
+    match &facts.workflow.step {
+        Some(Step::Execute(running, _)) if running.path == phase.path => finding
+            .rank(Priority::Blocking, RowState::GapsFound)
+            .turn(Turn::Never)
+            .action(format!(
+                "Run the plans that are left (`{command}`), then verify again."
+            )),
+        Some(Step::Verify(_)) => finding
+            .rank(Priority::Deferred, RowState::StillOpen)
+            .action(format!(
+                "Check that the work since has closed them (`{command}`)."
+            )),
+        _ => finding.rank(Priority::Deferred, RowState::StillOpen),
+    }
 }
 
 fn describe(phase: &Phase, review: &Review, path: &str) -> String {

@@ -6,7 +6,7 @@
 use crate::base::phrases::Phrases;
 use crate::base::text::first_sentence;
 use crate::facts::Facts;
-use crate::facts::checkpoints::WaitStanding;
+use crate::facts::checkpoints::Wait;
 use crate::formats::phase_id::PhaseId;
 use crate::formats::wording::{needs_a_person, says_not_blocking};
 use crate::planning::Entry;
@@ -67,7 +67,7 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
             entry.text
         ));
 
-    if entry.looks_closed || says_not_blocking(&entry.text) {
+    if entry.looks_closed || says_not_blocking(&entry.text) || repeats_a_checkpoint(facts, entry) {
         return finding.folded(Fold::Concerns, headline);
     }
     let blocks_now = match held_up(&entry.text) {
@@ -81,7 +81,10 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
     if !blocks_now {
         return finding.folded(Fold::Concerns, headline);
     }
-    let turn = if needs_a_person(&entry.text) || Phrases::of(&entry.text).has(WAITS) {
+    let is_for_person = needs_a_person(&entry.text)
+        || Phrases::of(&entry.text).has(WAITS)
+        || came_with_a_stop(facts, entry);
+    let turn = if is_for_person {
         Turn::Person
     } else {
         Turn::Blocker
@@ -91,6 +94,24 @@ fn judge(facts: &Facts, entry: &Entry, is_notebook: bool) -> Finding {
         .rank(Priority::Blocking, RowState::BlockedInState)
         .turn(turn)
         .waiting_since(path)
+}
+
+/// "Plan 03-02 Task 3 waits for the user", which has a row already.
+fn repeats_a_checkpoint(facts: &Facts, entry: &Entry) -> bool {
+    let words = Phrases::of(&entry.text);
+    let mut waits = facts.waits.iter().filter(|wait| wait.is_current());
+    waits.any(|wait| {
+        let mut tasks = wait.checkpoints.iter().map(|open| open.checkpoint.task);
+        wait.plan.is_mentioned_in(&entry.text)
+            && tasks.any(|task| words.has(&[&format!("task {task}")]))
+    })
+}
+
+/// An executor noted it for this phase as it stopped for a person.
+fn came_with_a_stop(facts: &Facts, entry: &Entry) -> bool {
+    age(facts, entry) == LineAge::AsOld
+        && tag(&entry.text).is_some()
+        && facts.waits.iter().any(Wait::is_current)
 }
 
 /// "Phase 1 risk: the call may be blocked".
@@ -178,16 +199,18 @@ fn blocks_current_work(facts: &Facts, entry: &Entry, is_notebook: bool) -> bool 
     match age(facts, entry) {
         LineAge::Older => false,
         // An executor notes its concerns as it finishes. They block if it stopped for a person too.
-        LineAge::AsOld => {
-            let has_stopped = facts
-                .waits
-                .iter()
-                .any(|wait| wait.standing == WaitStanding::Current);
-            says_so || (has_stopped && tag.is_some())
+        LineAge::AsOld => says_so || came_with_a_stop(facts, entry),
+        LineAge::Newer if says_so => true,
+        LineAge::Newer if is_notebook || tag.is_some() || Phrases::of(&entry.text).has(HEDGES) => {
+            false
         }
-        // Someone went to the file to write it down, which needs no particular word.
-        LineAge::Newer => {
-            says_so || !(is_notebook || tag.is_some() || Phrases::of(&entry.text).has(HEDGES))
-        }
+        LineAge::Newer => was_written_on_stopping(facts, entry),
     }
+}
+
+/// Someone went to the file just to write it down, and has built nothing since. That needs no
+/// particular word, unlike the concerns that come with a new roadmap or a handoff.
+fn was_written_on_stopping(facts: &Facts, entry: &Entry) -> bool {
+    let path = entry.at.path.as_deref().unwrap_or_default();
+    !facts.timeline.was_changed_with_others(path) && !facts.has_feature_since(path)
 }

@@ -99,7 +99,7 @@ fn verify(phase: &Phase, command: &str) -> Finding {
     } else if phase.is_verified() && phase.uat().is_none() {
         "it has no UAT of its latest work"
     } else {
-        "plans have run since its last review"
+        "work has been done since its last review"
     };
     Finding::found(
         format!("verify {}", phase.path),

@@ -1,0 +1,78 @@
+//! What the commits after a planning file say about it: that its gaps were fixed, or that the work
+//! went on regardless.
+
+use super::plan_commits::{since, type_and_scope};
+use crate::formats::phase_id::PhaseId;
+use crate::git::Commit;
+use crate::planning::timeline::{Moment, Timeline};
+use crate::planning::workflow::{Step, Workflow};
+use crate::planning::{Phase, Review};
+use crate::project::Project;
+
+/// Gaps that were fixed with no plan need none now: the step is to verify again.
+pub(super) fn after_fixes<'p>(
+    project: &Project,
+    timeline: &Timeline,
+    mut workflow: Workflow<'p>,
+) -> Workflow<'p> {
+    if let Some(Step::PlanGaps(phase, review)) = workflow.step
+        && has_fix(project, timeline, phase, review)
+    {
+        workflow.step = Some(Step::Verify(phase));
+    }
+    workflow
+}
+
+fn has_fix(project: &Project, timeline: &Timeline, phase: &Phase, review: &Review) -> bool {
+    let written = timeline.changed(review.path());
+    let Some(review_commit) = timeline.commit_id(written) else {
+        return false;
+    };
+    let summaries = phase.summaries.iter();
+    let ran = summaries.map(|summary| timeline.added(&summary.path)).max();
+    let commits = since(project, timeline, ran.unwrap_or(written));
+    let mut around = commits.split(|commit| commit.id == review_commit);
+    let after = around.next().unwrap_or_default();
+    // Upstream commits a verification last, after any quick fix that it prompted.
+    let just_before = around.next().and_then(<[Commit]>::first);
+
+    let is_in_phase = |scope: &str| {
+        let number = scope.trim_start_matches("phase-").split('-').next();
+        phase.id.is_some() && number.and_then(PhaseId::parse) == phase.id
+    };
+    let names_a_gap = |commit: &Commit| {
+        is_of_type(commit, "fix") && shares_identifier(commit.subject(), &review.to_check)
+    };
+    let is_phases_fix = |commit: &Commit| {
+        type_and_scope(commit.subject())
+            .is_some_and(|(kind, scope)| kind == "fix" && is_in_phase(scope))
+    };
+    after.iter().any(is_phases_fix)
+        || after.iter().any(names_a_gap)
+        || (!review.is_uat && just_before.is_some_and(names_a_gap))
+}
+
+/// Such as `AUTH-04`, `@ts-ignore` or `user_id`. Plain words are shared by chance.
+fn shares_identifier(subject: &str, gaps: &[String]) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || "@_-".contains(c);
+    let is_identifier = |word: &&str| {
+        let is_numbered = word.contains('-') && word.ends_with(|c: char| c.is_ascii_digit());
+        word.contains(char::is_alphabetic) && (is_numbered || word.contains(['@', '_']))
+    };
+    let mut identifiers = subject.split(|c| !is_in_word(c)).filter(is_identifier);
+    identifiers.any(|identifier| {
+        let mut words = gaps.iter().flat_map(|gap| gap.split(|c| !is_in_word(c)));
+        words.any(|word| word == identifier)
+    })
+}
+
+/// Fixes may be attempts at a blocker, but a new feature shows that nothing stopped the work.
+pub(super) fn has_feature_since(project: &Project, timeline: &Timeline, moment: Moment) -> bool {
+    let commits = since(project, timeline, moment);
+    commits.iter().any(|commit| is_of_type(commit, "feat"))
+}
+
+fn is_of_type(commit: &Commit, kind: &str) -> bool {
+    let rest = commit.subject().strip_prefix(kind);
+    rest.is_some_and(|rest| rest.starts_with(['(', ':', '!']))
+}
