@@ -56,6 +56,11 @@ impl Wait<'_> {
         })
     }
 
+    /// It has none when its PLAN names no such task and its SUMMARY claims nothing.
+    pub fn has_row(&self) -> bool {
+        !self.checkpoints.is_empty() || self.is_told_by_contradiction()
+    }
+
     pub fn is_current(&self) -> bool {
         self.standing == WaitStanding::Current
     }

@@ -1,36 +1,29 @@
 //! What the commits after a planning file say about it: that its gaps were fixed, or that the work
-//! went on regardless.
+//! went on regardless. Both lower a row, so where git cannot tell, the answer is no.
 
-use super::plan_commits::{since, type_and_scope};
+use super::plan_commits::{SEARCHED_COMMITS, type_and_scope};
 use crate::formats::phase_id::PhaseId;
 use crate::git::Commit;
 use crate::planning::timeline::{Moment, Timeline};
-use crate::planning::workflow::{Step, Workflow};
 use crate::planning::{Phase, Review};
 use crate::project::Project;
 
-/// Gaps that were fixed with no plan need none now: the step is to verify again.
-pub(super) fn after_fixes<'p>(
+/// Whether a `fix` commit has answered the review: one scoped to its phase, or one that names a gap.
+pub(super) fn has_fix(
     project: &Project,
     timeline: &Timeline,
-    mut workflow: Workflow<'p>,
-) -> Workflow<'p> {
-    if let Some(Step::PlanGaps(phase, review)) = workflow.step
-        && has_fix(project, timeline, phase, review)
-    {
-        workflow.step = Some(Step::Verify(phase));
-    }
-    workflow
-}
-
-fn has_fix(project: &Project, timeline: &Timeline, phase: &Phase, review: &Review) -> bool {
+    phase: &Phase,
+    review: &Review,
+) -> bool {
     let written = timeline.changed(review.path());
     let Some(review_commit) = timeline.commit_id(written) else {
         return false;
     };
     let summaries = phase.summaries.iter();
     let ran = summaries.map(|summary| timeline.added(&summary.path)).max();
-    let commits = since(project, timeline, ran.unwrap_or(written));
+    let Some(commits) = since(project, timeline, ran.unwrap_or(written)) else {
+        return false;
+    };
     let mut around = commits.split(|commit| commit.id == review_commit);
     let after = around.next().unwrap_or_default();
     // Upstream commits a verification last, after any quick fix that it prompted.
@@ -69,7 +62,14 @@ fn shares_identifier(subject: &str, gaps: &[String]) -> bool {
 /// Fixes may be attempts at a blocker, but a new feature shows that nothing stopped the work.
 pub(super) fn has_feature_since(project: &Project, timeline: &Timeline, moment: Moment) -> bool {
     let commits = since(project, timeline, moment);
-    commits.iter().any(|commit| is_of_type(commit, "feat"))
+    commits.is_some_and(|commits| commits.iter().any(|commit| is_of_type(commit, "feat")))
+}
+
+/// The commits after a moment, newest first. `None` if it is uncommitted, or git cannot tell.
+fn since(project: &Project, timeline: &Timeline, moment: Moment) -> Option<Vec<Commit>> {
+    let base = timeline.commit_id(moment)?;
+    let repo = project.repo.as_ref()?;
+    repo.commits_after(Some(base), SEARCHED_COMMITS).ok()
 }
 
 fn is_of_type(commit: &Commit, kind: &str) -> bool {

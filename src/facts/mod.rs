@@ -89,8 +89,9 @@ impl<'p> Facts<'p> {
             Timeline::default()
         });
 
-        let workflow = Workflow::of(tree, &timeline);
-        let workflow = later_commits::after_fixes(project, &timeline, workflow);
+        let workflow = Workflow::of(tree, &timeline, &|phase, review| {
+            later_commits::has_fix(project, &timeline, phase, review)
+        });
         let live_phases = live_phases(tree, &timeline, &workflow, handoff);
         let plan_progress = plan_progress(project, &timeline, &workflow, &live_phases);
         let finder = WaitFinder {

@@ -7,12 +7,12 @@ use super::across_parts::sub_repo_commits;
 use crate::base::time::Time;
 use crate::git::{Commit, Repo};
 use crate::planning::Plan;
-use crate::planning::timeline::{Moment, Timeline};
+use crate::planning::timeline::Timeline;
 use crate::project::Project;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-const SEARCHED_COMMITS: usize = 1_000;
+pub(super) const SEARCHED_COMMITS: usize = 1_000;
 /// Commits of these types write about a plan, and do none of its tasks.
 const PAPERWORK_TYPES: [&str; 2] = ["docs", "plan"];
 
@@ -72,15 +72,6 @@ pub(super) fn since_file(
         commits.sort_by_key(|commit| Reverse(commit.committed));
     }
     Some(commits)
-}
-
-/// The commits after a moment, newest first. None follow an uncommitted one.
-pub(super) fn since(project: &Project, timeline: &Timeline, moment: Moment) -> Vec<Commit> {
-    let (Some(repo), Some(base)) = (&project.repo, timeline.commit_id(moment)) else {
-        return Vec::new();
-    };
-    repo.commits_after(Some(base), SEARCHED_COMMITS)
-        .unwrap_or_default()
 }
 
 /// `feat(03-02): add the feed` as `feat` and `03-02`.

@@ -174,6 +174,12 @@ pub(crate) fn say_the_same(a: &str, b: &str) -> bool {
     shared >= MIN_SHARED_WORDS && shared * 100 >= shorter * MIN_SHARED_PERCENT
 }
 
+/// Whether two texts have several telling words in common, whatever else they say.
+pub(crate) fn share_a_subject(a: &str, b: &str) -> bool {
+    let (a, b) = (Phrases::of(a), Phrases::of(b));
+    telling_words(&a).intersection(&telling_words(&b)).count() >= MIN_SHARED_WORDS
+}
+
 fn telling_words(text: &Phrases) -> HashSet<&str> {
     text.words().filter(|word| is_telling(word)).collect()
 }

@@ -7,7 +7,7 @@ use crate::base::phrases::Phrases;
 use crate::base::text;
 use crate::base::time::Time;
 use crate::formats::phase_id::{PhaseId, plan_number};
-use crate::formats::wording::{needs_a_person, says_not_blocking};
+use crate::formats::wording::{needs_a_person, says_not_blocking, share_a_subject};
 use crate::formats::yaml::{self, Field, Node, Value};
 use crate::handoff::{Item, Status};
 
@@ -76,7 +76,7 @@ pub(super) fn read(source: &str) -> Result<Import> {
 }
 
 /// Upstream lists a person's task twice, in other words: as a blocker, and as a pending action.
-/// With one in each list they are the same, and the second becomes the first one's context.
+/// With one in each list and a subject in common, the second becomes the first one's context.
 fn join_persons_blocker(root: &Node, items: &mut Vec<Item>) {
     let is_persons =
         |index: &usize| items[*index].human && items[*index].status == Status::Blocking;
@@ -91,7 +91,9 @@ fn join_persons_blocker(root: &Node, items: &mut Vec<Item>) {
             .flat_map(|all| all.iter())
             .any(|entry| Described::of(entry).title == item.text)
     };
-    if is_action(&items[first]) == is_action(&items[second]) {
+    if is_action(&items[first]) == is_action(&items[second])
+        || !share_a_subject(&items[first].text, &items[second].text)
+    {
         return;
     }
     let twin = items.remove(second);
@@ -292,6 +294,24 @@ mod tests {
         let real =
             r#"{"blockers": [{"description": "No mail", "status": "not resolved"}, "None."]}"#;
         assert_eq!(statuses(real), [Status::Blocking]);
+    }
+
+    #[test]
+    fn a_persons_task_that_is_listed_twice_is_one_item() {
+        let with_action = |action: &str| {
+            let json = format!(
+                r#"{{"blockers": [{{"description": "Nobody has tried the volume slider on a phone", "type": "human_action"}}],
+                    "human_actions_pending": ["{action}"]}}"#
+            );
+            read(&json).unwrap().items
+        };
+        let items = with_action("Drag the volume slider on your phone");
+        assert_eq!(items.len(), 1);
+        assert_eq!(
+            items[0].context.as_deref(),
+            Some("Drag the volume slider on your phone")
+        );
+        assert_eq!(with_action("Sign the contract").len(), 2);
     }
 
     #[test]

@@ -250,6 +250,15 @@ impl<'a> StateFile<'a> {
         }
     }
 
+    pub fn calls_milestone_complete(&self) -> Option<Evidence> {
+        let status = self.status()?;
+        if Phrases::of(&status.value).starts_with(&["milestone complete"]) {
+            Some(status.line)
+        } else {
+            None
+        }
+    }
+
     /// The most trusted line that speaks of a checkpoint decides.
     pub fn is_at_checkpoint(&self) -> bool {
         let lines = [

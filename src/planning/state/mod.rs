@@ -29,6 +29,8 @@ pub(crate) struct State {
     pub status: Option<String>,
     /// The line that calls the current phase complete.
     pub calls_complete: Option<Evidence>,
+    /// Upstream's status once the last phase is done, and before the milestone is closed.
+    pub calls_milestone_complete: Option<Evidence>,
     /// It says that work has stopped for a person.
     pub at_checkpoint: bool,
     pub updated: Option<Time>,
@@ -65,6 +67,7 @@ impl State {
             progress_lines: file.progress_lines(),
             plan: file.plan(),
             status: file.status().map(|status| status.value),
+            calls_milestone_complete: file.calls_milestone_complete(),
             at_checkpoint: file.is_at_checkpoint(),
             updated: file.updated(),
             blockers: file.blockers(),

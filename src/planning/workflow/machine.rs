@@ -5,17 +5,18 @@
 
 use super::moments::{self, newest_in, newest_summary};
 use super::stage::{self, Stage};
-use super::{Step, Workflow, plan_order};
+use super::{HasFix, Step, Workflow, plan_order};
 use crate::base::phrases::Phrases;
 use crate::formats::phase_id::PhaseId;
 use crate::planning::timeline::{LineAge, Moment, Timeline};
 use crate::planning::{Phase, State, Tree};
 use std::collections::BTreeSet;
 
-pub(super) fn run<'t>(tree: &'t Tree, timeline: &Timeline) -> Workflow<'t> {
+pub(super) fn run<'t>(tree: &'t Tree, timeline: &Timeline, has_fix: HasFix) -> Workflow<'t> {
     let machine = Machine {
         tree,
         timeline,
+        has_fix,
         closed_at: moments::closing(tree, timeline),
     };
     let latest = machine.latest_phase();
@@ -36,6 +37,7 @@ pub(super) fn run<'t>(tree: &'t Tree, timeline: &Timeline) -> Workflow<'t> {
 struct Machine<'t, 'o> {
     tree: &'t Tree,
     timeline: &'o Timeline,
+    has_fix: HasFix<'o>,
     /// When the last milestone was archived.
     closed_at: Option<Moment>,
 }
@@ -70,12 +72,31 @@ impl<'t> Machine<'t, '_> {
             newest == self.closed_at && !self.tree.has_requirements && !is_listed_open;
         if newest.is_some() && (newest < self.closed_at || is_closed_with_it) {
             // The roadmap may carry an unstarted phase over into the next milestone.
-            return !(is_listed_open && phase.summaries.is_empty() && self.tree.has_requirements);
+            let is_unstarted = phase.summaries.is_empty() && phase.reviews.is_empty();
+            return !(is_listed_open && is_unstarted);
         }
         // Work after the closing is the new milestone's, even if the roadmap does not list it yet.
         let is_after_closing = self.closed_at.is_some() && newest > self.closed_at;
         let is_stated = phase.id.is_some() && phase.id.as_ref() == self.stated_phase();
         self.tree.is_shipped(phase) && !is_after_closing && !(is_stated && listed.is_none())
+    }
+
+    /// The folder of a phase. One from before the last closing is not, if the numbers have started
+    /// again since: a lower one has been begun.
+    fn folder(&self, id: &PhaseId) -> Option<&'t Phase> {
+        let folder = self.tree.phase(id)?;
+        if self.closed_at.is_none() || !self.is_history(folder) {
+            return Some(folder);
+        }
+        let is_begun_anew = |other: &Phase| {
+            let files = other.files.iter();
+            let begun = files.map(|path| self.timeline.added(path)).min();
+            other.id.is_some() && other.id < folder.id && begun > self.closed_at
+        };
+        if self.current_folders().any(is_begun_anew) {
+            return None;
+        }
+        Some(folder)
     }
 
     fn current_folders(&self) -> impl Iterator<Item = &'t Phase> {
@@ -131,7 +152,7 @@ impl<'t> Machine<'t, '_> {
         }
         let tick = self.tick_age(phase.id.as_ref());
         let has_run = !matches!(stage, Stage::Unplanned | Stage::Executing);
-        if has_run && self.is_milestone_wound_up(phase) {
+        if has_run && (self.is_milestone_wound_up(phase) || self.is_signed_off_as_last(phase)) {
             return true;
         }
         match stage {
@@ -146,6 +167,15 @@ impl<'t> Machine<'t, '_> {
                 tick > Some(LineAge::Older) || self.is_later_phase_begun(phase)
             }
         }
+    }
+
+    /// After the last phase STATE.md has no later one to point to, and calls the milestone complete.
+    fn is_signed_off_as_last(&self, phase: &Phase) -> bool {
+        let claim = self
+            .state()
+            .and_then(|state| state.calls_milestone_complete.as_ref());
+        self.stated_phase() == phase.id.as_ref()
+            && claim.is_some_and(|line| self.timeline.age_of(line) > LineAge::Older)
     }
 
     /// Whether the milestone has been audited or left since this phase's newest file.
@@ -190,7 +220,8 @@ impl<'t> Machine<'t, '_> {
             && Phrases::of(status.unwrap_or_default()).has(&["for verification", "verifying"])
     }
 
-    /// Verifying is a step unless this project does without: by its settings, or as the phase before shows.
+    /// Verifying is a step unless this project does without: by its settings, or by ticking off
+    /// this phase with no review of it or of the one before.
     fn is_verification_expected(&self, phase: &Phase) -> bool {
         if self.is_said_to_await_verification(phase) {
             return true;
@@ -199,10 +230,9 @@ impl<'t> Machine<'t, '_> {
         if !self.tree.config.verifier || phase.plans.is_empty() {
             return false;
         }
-        match self.earlier_phases(phase).next() {
-            Some(previous) => !previous.reviews.is_empty(),
-            None => self.tick_age(phase.id.as_ref()).is_none(),
-        }
+        let previous = self.earlier_phases(phase).next();
+        previous.is_some_and(|previous| !previous.reviews.is_empty())
+            || self.tick_age(phase.id.as_ref()).is_none()
     }
 
     /// A UAT after a passed verification is optional, so it is a step only for those who always do one.
@@ -226,6 +256,8 @@ impl<'t> Machine<'t, '_> {
                 plan_order::runnable(phase, &self.tree.jobs, self.timeline)?,
             ),
             Stage::Unverified | Stage::Verified => Step::Verify(phase),
+            // Gaps that were fixed with no plan need none now.
+            Stage::Gaps(review) if (self.has_fix)(phase, review) => Step::Verify(phase),
             Stage::Gaps(review) => Step::PlanGaps(phase, review),
             Stage::AwaitsPerson(review) => Step::FinishReview(phase, review),
         })
@@ -288,7 +320,7 @@ impl<'t> Machine<'t, '_> {
                 .cloned(),
         );
 
-        ids.retain(|id| match self.tree.phase(id) {
+        ids.retain(|id| match self.folder(id) {
             Some(phase) if self.is_history(phase) => false,
             Some(phase) => matches!(
                 stage::of(phase, self.timeline),
@@ -301,7 +333,7 @@ impl<'t> Machine<'t, '_> {
 
     /// Whether a later phase has run since this one was last touched.
     fn is_passed_over(&self, id: &PhaseId) -> bool {
-        let newest = self.tree.phase(id).and_then(|phase| self.newest_in(phase));
+        let newest = self.folder(id).and_then(|phase| self.newest_in(phase));
         self.current_folders()
             .filter(|other| other.id.as_ref() > Some(id))
             .filter_map(|other| newest_summary(other, self.timeline))
@@ -328,14 +360,22 @@ impl<'t> Machine<'t, '_> {
             .filter(skips_no_new_phase);
         let inserted = open.iter().find(is_ahead).filter(|id| is_inserted(id));
         let is_wound_up = latest.is_some_and(|phase| self.is_milestone_wound_up(phase));
+        // It is worth going back for a phase only while the roadmap still asks for it.
+        let roadmap = &self.tree.roadmap;
+        let is_asked_for = |id: &&PhaseId| roadmap.phases.is_empty() || roadmap.phase(id).is_some();
+        let passed_over = if is_wound_up {
+            None
+        } else {
+            open.iter().find(is_asked_for)
+        };
         let Some(id) = inserted
             .or(stated)
             .or(open.iter().find(is_ahead))
-            .or(open.first().filter(|_| !is_wound_up))
+            .or(passed_over)
         else {
             return self.milestone_step(latest);
         };
-        match self.tree.phase(id) {
+        match self.folder(id) {
             Some(phase) => self.step_in(phase),
             None => Some(Step::Plan(id.clone())),
         }

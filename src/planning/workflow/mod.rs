@@ -15,13 +15,18 @@ mod machine;
 mod moments;
 mod plan_order;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use moments::{newest_in, newest_step};
-pub(crate) use stage::{is_superseded, was_reworked_after};
+pub(crate) use stage::is_superseded;
 
 use super::timeline::Timeline;
 use super::{Phase, Plan, Review, Tree};
 use crate::formats::phase_id::PhaseId;
+
+/// Whether commits have dealt with a review's gaps. The planning files cannot tell.
+pub(crate) type HasFix<'f> = &'f dyn Fn(&Phase, &Review) -> bool;
 
 pub(crate) struct Workflow<'t> {
     /// The phase with the newest workflow file. `None` before the first one and between milestones.
@@ -45,8 +50,8 @@ pub(crate) enum Step<'t> {
 }
 
 impl<'t> Workflow<'t> {
-    pub fn of(tree: &'t Tree, timeline: &Timeline) -> Self {
-        machine::run(tree, timeline)
+    pub fn of(tree: &'t Tree, timeline: &Timeline, has_fix: HasFix) -> Self {
+        machine::run(tree, timeline, has_fix)
     }
 
     /// Whether the owner is at work in this phase now.

@@ -117,6 +117,6 @@ pub(crate) fn is_superseded(review: &Review, phase: &Phase, timeline: &Timeline)
 }
 
 /// Whether a plan has run since the review was written, so that the review is out of date.
-pub(crate) fn was_reworked_after(review: &Review, phase: &Phase, timeline: &Timeline) -> bool {
+fn was_reworked_after(review: &Review, phase: &Phase, timeline: &Timeline) -> bool {
     !phase.plans.is_empty() && newest_summary(phase, timeline) > Some(written(review, timeline))
 }

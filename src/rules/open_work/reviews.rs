@@ -66,7 +66,7 @@ fn has_open_checkpoint(facts: &Facts, phase: &Phase) -> bool {
     facts
         .waits
         .iter()
-        .any(|wait| wait.is_current() && wait.phase.path == phase.path)
+        .any(|wait| wait.is_current() && wait.has_row() && wait.phase.path == phase.path)
 }
 
 /// They stop the phase until its plans have run. Next is the plan or the new review, not this row.

@@ -97,3 +97,143 @@ fn a_shallow_clone_falls_back_on_the_files() {
     let clone = repo.cloned("--depth 1");
     assert_eq!(clone.resume()["step"]["command"], "/gsd-plan-phase 2");
 }
+
+const GAP_IN_AUTH: &str =
+    "---\nstatus: gaps_found\ngaps:\n  - truth: AUTH-04 a reset mail is sent\n---\n";
+
+#[test]
+fn gaps_stay_red_until_their_plans_have_run() {
+    let repo = after_phase_one("None");
+    verify(&repo, "01-a/01", GAPS);
+    repo.phase("01-a", &[Complete, NotStarted]);
+    repo.commit("Plan the gaps");
+    assert_eq!(repo.resume().row("found gaps")["priority"], "blocking");
+    assert_eq!(repo.resume()["step"]["plan"], "01-02");
+    repo.phase("01-a", &[Complete, Complete]);
+    repo.commit("Close the gaps");
+    assert_eq!(repo.resume().row("found gaps")["priority"], "deferred");
+    assert_eq!(repo.resume()["step"]["kind"], "verify");
+}
+
+#[test]
+fn only_a_fix_of_that_phase_or_gap_lowers_it() {
+    for (subject, rank, kind) in [
+        ("fix(01): send the mail", "deferred", "verify"),
+        ("fix: meet AUTH-04", "deferred", "verify"),
+        ("fix(02): a reset mail is sent", "blocking", "plan"),
+        ("docs(01): note AUTH-04", "blocking", "plan"),
+    ] {
+        let repo = after_phase_one("None");
+        verify(&repo, "01-a/01", GAP_IN_AUTH);
+        repo.commit_file("app.txt", "changed", subject);
+        let report = repo.resume();
+        assert_eq!(report.row("found gaps")["priority"], rank, "{subject}");
+        assert_eq!(report["step"]["kind"], kind, "{subject}");
+    }
+}
+
+#[test]
+fn a_fix_that_names_the_gap_may_be_committed_just_before_the_verification() {
+    for (subject, rank) in [
+        ("fix(01): meet AUTH-04", "deferred"),
+        ("fix(01): a typo", "blocking"),
+    ] {
+        let repo = after_phase_one("None");
+        repo.commit_file("app.txt", "changed", subject);
+        verify(&repo, "01-a/01", GAP_IN_AUTH);
+        assert_eq!(
+            repo.resume().row("found gaps")["priority"],
+            rank,
+            "{subject}"
+        );
+    }
+}
+
+#[test]
+fn a_plain_entry_blocks_until_a_feature_is_built() {
+    let repo = after_phase_one("The vendor returns 500");
+    repo.commit_file("app.txt", "retry", "fix: retry the call");
+    assert_eq!(repo.resume().row("vendor")["priority"], "blocking");
+    repo.commit_file("app.txt", "search", "feat: add search");
+    repo.resume().shows("vendor", "deferred", "Noted");
+}
+
+#[test]
+fn a_plain_entry_that_comes_with_other_planning_files_is_a_note() {
+    let repo = after_phase_one("None");
+    repo.state("1", "\n### Blockers\n\n- The vendor returns 500");
+    repo.write(".planning/PROJECT.md", "# Project\n");
+    repo.commit("Write things up");
+    repo.resume().shows("vendor", "deferred", "Noted");
+}
+
+/// Plan 01-01 has stopped at a person's task, and its SUMMARY claims completion all the same.
+fn at_a_checkpoint() -> Sandbox {
+    let repo = Sandbox::new();
+    let plan = "<task type=\"auto\">\n<name>Task 1: Build</name>\n</task>\n\
+                <task type=\"checkpoint:human-verify\">\n<name>Task 2: Look at the page</name>\n</task>\n";
+    let summary = "---\nstatus: complete\n---\n# Summary\n\nTask 2: awaiting human verification\n";
+    repo.write(".planning/ROADMAP.md", ROADMAP);
+    repo.write(".planning/phases/01-a/01-01-PLAN.md", plan);
+    repo.commit_file(".planning/phases/01-a/01-01-SUMMARY.md", summary, "Run");
+    assert_eq!(repo.resume().row("Task 2")["priority"], "contradiction");
+    repo
+}
+
+fn red_rows(repo: &Sandbox) -> usize {
+    let report = repo.resume();
+    let is_red = |rank: &&str| ["contradiction", "blocking"].contains(rank);
+    report.ranks().into_iter().filter(is_red).count()
+}
+
+#[test]
+fn a_checkpoint_that_is_told_three_times_has_one_red_row() {
+    let repo = at_a_checkpoint();
+    verify(&repo, "01-a/01", "---\nstatus: human_needed\n---\n");
+    repo.state(
+        "1",
+        "\n### Blockers\n\n- Plan 01-01 Task 2 is waiting for the user",
+    );
+    assert_eq!(red_rows(&repo), 1);
+    assert_eq!(repo.resume().row("needs a person")["priority"], "deferred");
+    assert_eq!(
+        repo.resume().row("waiting for the user")["priority"],
+        "deferred"
+    );
+}
+
+#[test]
+fn a_review_keeps_its_rank_where_the_checkpoint_has_no_row() {
+    let repo = after_phase_one("None");
+    let summary = "# Summary\n\n**Status:** Implementation complete; UAT pending\n";
+    repo.write(".planning/phases/01-a/01-01-SUMMARY.md", summary);
+    verify(&repo, "01-a/01", "---\nstatus: human_needed\n---\n");
+    assert_eq!(repo.resume().row("needs a person")["priority"], "blocking");
+    assert_eq!(repo.resume()["step"]["kind"], "verify");
+}
+
+#[test]
+fn an_unfinished_uat_settles_a_checkpoint_once_most_of_it_has_passed() {
+    for (result, rank) in [("[pending]", "contradiction"), ("pass", "deferred")] {
+        let repo = at_a_checkpoint();
+        let uat = format!(
+            "---\nstatus: testing\n---\n## Tests\n\n### 1. Opens\nresult: pass\n\n\
+             ### 2. Saves\nresult: {result}\n\n### 3. Prints\nresult: [pending]\n"
+        );
+        repo.commit_file(".planning/phases/01-a/01-UAT.md", &uat, "Test");
+        assert_eq!(
+            repo.resume().row("claims completion")["priority"],
+            rank,
+            "{result}"
+        );
+        assert_eq!(red_rows(&repo), 1, "{result}");
+    }
+}
+
+#[test]
+fn a_checkpoint_that_a_later_phase_was_built_upon_stays_in_the_table() {
+    let repo = at_a_checkpoint();
+    repo.phase("02-b", &[NotStarted]);
+    repo.commit("Plan phase 2");
+    assert_eq!(repo.resume().row("Task 2")["priority"], "deferred");
+}
