@@ -166,7 +166,8 @@ fn a_phase_that_was_passed_over_comes_last_if_the_roadmap_lists_it() {
 
 #[test]
 fn a_plan_that_stops_for_a_person_is_overtaken_by_a_uat_and_its_gap_plans() {
-    let plan = "<task type=\"checkpoint:human-verify\">\n<name>Look at it</name>\n</task>\n";
+    let plan =
+        "<tasks>\n<task type=\"checkpoint:human-verify\">\n<name>Look at it</name>\n</task>\n";
     let uat = ("phases/01-a/01-UAT.md", GAPS_1.1);
     let mut files = vec![TWO_PHASES, (PLAN_1.0, plan), uat, GAP_PLAN_1, GAP_RAN_1];
     assert_eq!(step_after(&files), "verify-work 1");

@@ -170,12 +170,13 @@ fn a_plain_entry_that_comes_with_other_planning_files_is_a_note() {
 /// Plan 01-01 has stopped at a person's task, and its SUMMARY claims completion all the same.
 fn at_a_checkpoint() -> Sandbox {
     let repo = Sandbox::new();
-    let plan = "<task type=\"auto\">\n<name>Task 1: Build</name>\n</task>\n\
+    let plan = "<tasks>\n<task type=\"auto\">\n<name>Task 1: Build</name>\n</task>\n\
                 <task type=\"checkpoint:human-verify\">\n<name>Task 2: Look at the page</name>\n</task>\n";
     let summary = "---\nstatus: complete\n---\n# Summary\n\nTask 2: awaiting human verification\n";
     repo.write(".planning/ROADMAP.md", ROADMAP);
     repo.write(".planning/phases/01-a/01-01-PLAN.md", plan);
-    repo.commit_file(".planning/phases/01-a/01-01-SUMMARY.md", summary, "Run");
+    repo.write(".planning/phases/01-a/01-01-SUMMARY.md", summary);
+    repo.commit("Run");
     assert_eq!(repo.resume().row("Task 2")["priority"], "contradiction");
     repo
 }
