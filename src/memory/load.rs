@@ -4,7 +4,7 @@
 use super::entries::{Branch, FileText, Guest, Here, MemoryFile, Reach, Version};
 use super::fetched::{self, Fetched};
 use super::imports::{self, StaleImport};
-use super::{handoff_file, lock};
+use super::{handoff_file, late_snapshot, lock};
 use crate::base::error::{Error, Result};
 use crate::base::files::Durability;
 use crate::base::warning::Warning;
@@ -37,6 +37,8 @@ pub(crate) struct Loaded {
     /// It holds prose that someone else wrote and no pause has put in the history yet.
     pub is_foreign: bool,
 }
+
+type Save<'s> = &'s dyn Fn(&mut MemoryFile) -> Result<()>;
 
 /// The memory, with the handoff's file taken in.
 pub(super) struct Opened {
@@ -100,32 +102,41 @@ impl Guest {
 
 impl Opened {
     fn for_reading(project: &Project) -> Result<Self> {
-        Self::read(project, |store| {
+        Self::read(project, |store, save| {
             // Whoever holds the lock, or has saved meanwhile, takes in the same copies.
             if store.is_open()
                 && project.is_set_up()
                 && let Some(_lock) = lock::try_memory(project)
                 && !store.is_outdated()
             {
-                let _ = store.save(Durability::Synced);
+                let _ = save(store);
             }
         })
     }
 
-    /// `save` is called when the memory holds all that should outlast the file.
-    pub fn read(project: &Project, save: impl FnOnce(&mut MemoryFile)) -> Result<Self> {
+    /// `maybe_save` is called when the memory holds all that should outlast the file, and is given
+    /// the way to save it.
+    pub fn read(project: &Project, maybe_save: impl FnOnce(&mut MemoryFile, Save)) -> Result<Self> {
         // A writer replaces the file first, so in this order the file is never the older one.
         let mut store = MemoryFile::read(project);
         let (file, damage) = handoff_file::read(project)?;
         let here = store.meet_branches(project, &file);
+        let paused_at = file
+            .parsed
+            .as_ref()
+            .and_then(|parsed| parsed.handoff.paused_at);
+        let save = &|store: &mut MemoryFile| {
+            let _ = late_snapshot::save_if_missing(project, &mut store.memory, &here, paused_at);
+            store.save(Durability::Synced)
+        };
         // What is read out of free prose is a guess, which counts only once it has been written.
         let is_guess = file.parsed.as_ref().is_some_and(|parsed| parsed.is_foreign);
         let words = if is_guess {
-            save(&mut store);
+            maybe_save(&mut store, save);
             store.meet_file(project, &here, &file)
         } else {
             let words = store.meet_file(project, &here, &file);
-            save(&mut store);
+            maybe_save(&mut store, save);
             words
         };
         Ok(Self {

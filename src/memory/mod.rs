@@ -23,6 +23,7 @@ pub(crate) mod history;
 pub(crate) mod hook_failures;
 mod imports;
 mod in_place;
+mod late_snapshot;
 mod load;
 mod lock;
 pub(crate) mod notices;

@@ -80,9 +80,9 @@ fn edit_and_write<T>(
         lock.as_ref().map(|_| ()).map_err(Error::clone)
     });
     // The file is about to be replaced, so what only it holds is saved first.
-    let mut opened = Opened::read(project, |store| {
+    let mut opened = Opened::read(project, |store, save| {
         if mode == WriteMode::Write && saved.is_ok() && store.is_open() {
-            saved = store.save(Durability::Synced);
+            saved = save(store);
         }
     })?;
     opened.store.open_archive();

@@ -55,6 +55,8 @@ pub(super) struct Visit {
     pub is_carried: bool,
     /// The file's words are not those to show.
     pub has_other_words: bool,
+    /// The file has named files or told of a pause behind the memory's back, so with no snapshot.
+    pub lacks_snapshot: bool,
     /// The other lines whose work HEAD has, and a digest of the commits that this was true for.
     merged: Vec<LineId>,
     merged_for: String,
@@ -359,6 +361,11 @@ impl Memory {
     pub(super) fn merged_into(&self, id: LineId) -> &[LineId] {
         let visit = self.lines[id].visit.as_ref();
         visit.map_or(&[], |visit| &visit.merged)
+    }
+
+    pub fn take_lack_of_snapshot(&mut self, id: LineId) -> bool {
+        let visit = self.lines[id].visit.as_mut();
+        visit.is_some_and(|visit| std::mem::take(&mut visit.lacks_snapshot))
     }
 
     pub(super) fn listed_keys(&self) -> HashSet<String> {

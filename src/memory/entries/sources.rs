@@ -12,7 +12,7 @@ use crate::base::files;
 use crate::base::ids;
 use crate::base::time::Time;
 use crate::git::Repo;
-use crate::handoff::{self, Handoff, Item, Parsed, words};
+use crate::handoff::{self, Facet, Handoff, Item, Parsed, words};
 use crate::memory::history::{self, HistoryFile};
 use crate::memory::{earlier_copies, handoff_file};
 use crate::project::Project;
@@ -125,6 +125,7 @@ impl Memory {
         let branches = project.repo.as_ref().zip(tips);
         let is_unchanged = visit.stamp == stamp(project, file.text.as_deref())
             && !visit.has_other_words
+            && !visit.lacks_snapshot
             && !branches
                 .is_some_and(|(repo, tips)| self.have_branches_changed(project, repo, tips))
             && self.knows_what_is_merged(line, project);
@@ -273,6 +274,7 @@ impl Memory {
                 is_fresh: !committed.is_whole_file && !visit.stamp.is_empty(),
                 ..here.source()
             };
+            let places_before = self.places_of_files(here.line);
             let intake = self.take_file(parsed, &visit.listed, source, |entry| {
                 committed.holds(entry)
             });
@@ -291,6 +293,10 @@ impl Memory {
             let has_carried_words = paused_on.is_some_and(|line| line != here.line)
                 && !is_known_pause
                 && !committed.holds_pause(in_file);
+            let is_new_pause = in_file.pause > last_words.as_ref().and_then(|last| last.pause);
+            let is_written_here = !committed.is_whole_file && !has_carried_words;
+            visit.lacks_snapshot |= is_written_here
+                && (is_new_pause || self.places_of_files(here.line) != places_before);
             words = match &last_words {
                 Some(last) if has_carried_words => last.clone(),
                 Some(last) => words::after_any_reset(in_file, last),
@@ -340,6 +346,19 @@ impl Memory {
         visit.stamp = stamp(project, Some(text));
         self.note_worktree_file(project);
         self.find_what_is_merged(here.line, project);
+    }
+
+    fn places_of_files(&self, line: LineId) -> Vec<String> {
+        let own = self
+            .entries
+            .values()
+            .filter(|entry| entry.belongs_to(line) && !entry.is_over());
+        let with_files = own
+            .map(|entry| &entry.item)
+            .filter(|item| !item.files.is_empty());
+        with_files
+            .map(|item| item.digest_of(Facet::Place))
+            .collect()
     }
 
     fn note_worktree_file(&mut self, project: &Project) {
