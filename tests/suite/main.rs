@@ -8,6 +8,7 @@ mod support;
 
 #[cfg(unix)]
 mod auto;
+mod branches;
 mod check;
 mod corpus;
 mod damage;
