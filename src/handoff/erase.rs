@@ -1,7 +1,7 @@
 //! Takes every word of one entry out of a copy of the handoff, for `gsd drop --forget`.
 
 use super::changes::REPLACED;
-use super::{Handoff, Item, body, notes};
+use super::{Facet, Handoff, Item, body, notes};
 use crate::base::text;
 use crate::formats::markdown;
 
@@ -12,6 +12,31 @@ pub(crate) struct Forgotten {
 }
 
 impl Forgotten {
+    /// For an entry that is empty already, whose words only these copies still have.
+    pub fn as_found_in<'h>(entry: &Item, copies: impl Iterator<Item = &'h Handoff>) -> Self {
+        let mut texts = Vec::new();
+        for copy in copies {
+            let bullets = if entry.is_note() {
+                notes::in_body(&copy.body)
+            } else {
+                Vec::new()
+            };
+            let all = copy.in_flight.iter().chain(&copy.other_entries);
+            for version in all.chain(&bullets) {
+                if version.key == entry.key && !version.forgotten {
+                    let prose = version
+                        .prose(Facet::Text)
+                        .chain(version.prose(Facet::Context));
+                    texts.extend(prose.map(str::to_owned));
+                }
+            }
+        }
+        Self {
+            entry: entry.clone(),
+            texts,
+        }
+    }
+
     fn had_text(&self, words: &str) -> bool {
         let mut texts = self.texts.iter();
         texts.any(|text| text::has_same_words(text, words))

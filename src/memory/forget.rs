@@ -3,37 +3,85 @@
 //! The entry itself stays, empty, so that it also erases each copy that it meets later.
 
 use super::entries::Memory;
-use super::shelf::{Shelf, names};
-use super::{earlier_copies, history};
+use super::shelf::{self, Shelf, names};
+use super::{earlier_copies, history, lock};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
-use crate::handoff::{self, Forgotten};
+use crate::base::ids;
+use crate::handoff::{self, Forgotten, Item};
 use crate::project::Project;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 pub(super) fn erase(project: &Project, memory: &mut Memory, forgotten: &Forgotten) -> Result<()> {
-    let without_it = |text: &str| {
-        let mut handoff = handoff::parse(text).ok()?.handoff;
-        if !forgotten.erase_from(&mut handoff) {
-            return None;
-        }
-        handoff.to_text().ok()
-    };
+    let without_it = |text: &str| without(std::slice::from_ref(forgotten), text);
     for words in memory.all_words() {
         if let Some(erased) = without_it(words) {
             *words = erased;
         }
     }
-    for file in handoff_files(project)? {
-        if let Some(text) = files::read_text(&file)?
-            && let Some(erased) = without_it(&text.content)
-        {
-            files::write_atomic(&file, erased.as_bytes(), Durability::Synced)?;
-        }
-    }
+    rewrite(&handoff_files(project)?, without_it)?;
     earlier_copies::rewrite(project, without_it)?;
     for shelf in Shelf::of_every_worktree(project) {
-        remove_derived_files(&shelf, forgotten)?;
+        remove_derived_files(&shelf)?;
+        remove_unused_approvals(
+            project,
+            memory.lives().into_iter().map(|(entry, _)| entry),
+            &shelf,
+        )?;
+    }
+    Ok(())
+}
+
+/// Erases from the history what was forgotten earlier or in another clone. A reset, a switch of
+/// branches or a merge can bring such a file back.
+pub(crate) fn erase_again(project: &Project) -> Result<()> {
+    let lives = super::lives(project)?;
+    let entries = lives.iter().map(|(entry, _)| entry);
+    let erased: Vec<&Item> = entries.filter(|entry| entry.forgotten).collect();
+    if erased.is_empty() {
+        return Ok(());
+    }
+    let _lock = lock::acquire(project)?;
+    let folders = [project.history_dir(), history::copies_dir(project)];
+    let read = |folder: &PathBuf| history::read_folder(folder, |_| true).files;
+    let history: Vec<_> = folders.iter().flat_map(read).collect();
+    let copies = || history.iter().map(|file| &file.handoff);
+    let mut forgotten: Vec<Forgotten> = erased
+        .into_iter()
+        .map(|entry| Forgotten::as_found_in(entry, copies()))
+        .collect();
+    forgotten.retain(|entry| !entry.texts.is_empty());
+    if forgotten.is_empty() {
+        return Ok(());
+    }
+    for shelf in Shelf::of_every_worktree(project) {
+        remove_derived_files(&shelf)?;
+        remove_unused_approvals(project, lives.iter().map(|(entry, _)| entry), &shelf)?;
+    }
+    rewrite(&files_in(&folders)?, |text| without(&forgotten, text))
+}
+
+/// `None` if the text holds none of them.
+fn without(forgotten: &[Forgotten], text: &str) -> Option<String> {
+    let mut handoff = handoff::parse(text).ok()?.handoff;
+    let mut was_held = false;
+    for entry in forgotten {
+        was_held |= entry.erase_from(&mut handoff);
+    }
+    if !was_held {
+        return None;
+    }
+    handoff.to_text().ok()
+}
+
+fn rewrite(paths: &[PathBuf], change: impl Fn(&str) -> Option<String>) -> Result<()> {
+    for path in paths {
+        if let Some(text) = files::read_text(path)?
+            && let Some(changed) = change(&text.content)
+        {
+            files::write_atomic(path, changed.as_bytes(), Durability::Synced)?;
+        }
     }
     Ok(())
 }
@@ -50,6 +98,12 @@ fn handoff_files(project: &Project) -> Result<Vec<PathBuf>> {
             folders.push(other.history_dir());
         }
     }
+    found.extend(files_in(&folders)?);
+    Ok(found)
+}
+
+fn files_in(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
     for folder in folders.iter().filter(|folder| !folder.is_symlink()) {
         let paths = files::list(folder)?.into_iter().map(|entry| entry.path);
         found.extend(paths.filter(|path| path.is_file() && !path.is_symlink()));
@@ -58,30 +112,32 @@ fn handoff_files(project: &Project) -> Result<Vec<PathBuf>> {
 }
 
 /// What is made again when it is needed.
-fn remove_derived_files(shelf: &Shelf, forgotten: &Forgotten) -> Result<()> {
+fn remove_derived_files(shelf: &Shelf) -> Result<()> {
     files::remove(&shelf.path(names::STATUS_LINE))?;
     files::remove(&shelf.path(names::DAMAGED_MEMORY))?;
     for page in files::list(&shelf.path(names::PAGES))? {
         files::remove(&page.path)?;
     }
-    for folder in [names::APPROVALS, names::VERIFY_RUNS] {
-        for record in files::list(&shelf.path(folder))? {
-            if holds_any(&record.path, &forgotten.texts)? {
-                files::remove(&record.path)?;
-            }
-        }
-    }
     Ok(())
 }
 
-fn holds_any(file: &Path, texts: &[String]) -> Result<bool> {
-    let content = files::read_text(file)?.map(|text| text.content);
-    let holds = |text: &String| {
-        content
-            .iter()
-            .any(|content| content.contains(plain_stretch(text)))
-    };
-    Ok(texts.iter().any(holds))
+/// An entry's earlier commands are on record nowhere else, so only the approvals in use can stay.
+fn remove_unused_approvals<'e>(
+    project: &'e Project,
+    entries: impl Iterator<Item = &'e Item>,
+    shelf: &Shelf,
+) -> Result<()> {
+    let in_use: HashSet<PathBuf> = entries
+        .filter_map(|entry| entry.verify.as_ref())
+        .chain(&project.settings().project_brief_command)
+        .map(|command| shelf.path(&shelf::record(names::APPROVALS, &ids::digest(command))))
+        .collect();
+    for approval in files::list(&shelf.path(names::APPROVALS))? {
+        if !in_use.contains(&approval.path) {
+            files::remove(&approval.path)?;
+        }
+    }
+    Ok(())
 }
 
 /// The longest stretch of a text that YAML and JSON store as it is.

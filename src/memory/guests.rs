@@ -1,11 +1,11 @@
 //! Lets an edit reach an entry that is no row of this branch's file: another branch's item, a
 //! note, or something closed long ago. It is among the items for this edit only.
 
-use super::Edit;
 use super::entries::Reach;
+use super::{Edit, Guest, Loaded};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::ids;
-use crate::handoff::Forgotten;
+use crate::handoff::{Forgotten, Item};
 
 /// An id means the first of these that has it, after this branch's own items.
 const NEAREST_FIRST: [&[Reach]; 2] = [&[Reach::OwnNote], &[Reach::Shown, Reach::Folded]];
@@ -34,7 +34,7 @@ impl Edit<'_> {
                 Err(_) => {}
             }
         }
-        let is_it = |guest: &super::Guest| guest.handle.eq_ignore_ascii_case(typed.trim());
+        let is_it = |guest: &Guest| guest.handle.eq_ignore_ascii_case(typed.trim());
         match self.guests.iter().rposition(is_it) {
             Some(closed) => Ok(self.invite(closed)),
             None => Err(not_found),
@@ -72,6 +72,21 @@ impl Edit<'_> {
         forgotten.texts.push(entry.text.clone());
         *entry = entry.erased();
         self.forgotten.push(forgotten);
+    }
+}
+
+impl Loaded {
+    /// For a reader: the row that has this id, or else another branch's open item.
+    pub fn item(&self, typed: &str) -> Result<Item> {
+        match self.handoff.index_of_id(typed) {
+            Ok(index) => return Ok(self.handoff.in_flight[index].clone()),
+            Err(error) if error.kind != ErrorKind::NotFound => return Err(error),
+            Err(_) => {}
+        }
+        let is_folded = |guest: &&Guest| guest.reach == Reach::Folded;
+        let folded: Vec<&Guest> = self.guests.iter().filter(is_folded).collect();
+        let handles: Vec<&str> = folded.iter().map(|guest| &*guest.handle).collect();
+        Ok(folded[ids::find_id(&handles, typed)?].as_row())
     }
 }
 

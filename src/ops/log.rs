@@ -5,7 +5,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::ids;
 use crate::base::warning::Warning;
-use crate::handoff::{Item, merge};
+use crate::handoff::{Forgotten, Item, merge};
 use crate::memory::history::{self, HistoryFile};
 use crate::memory::{self, Version, drafts};
 use crate::project::Project;
@@ -99,7 +99,15 @@ fn find_life(story: &Story, typed_id: &str, loaded: &memory::Loaded) -> Result<u
 pub(crate) fn whole_story(project: &Project) -> Result<Story> {
     let lives = memory::lives(project)?;
     let items = lives.iter().filter(|(item, _)| !item.is_note());
-    let history = history::all(project);
+    let mut history = history::all(project);
+    // A file from a commit may still hold what was forgotten.
+    for (entry, _) in lives.iter().filter(|(entry, _)| entry.forgotten) {
+        let copies = history.files.iter().map(|file| &file.handoff);
+        let forgotten = Forgotten::as_found_in(entry, copies);
+        for file in &mut history.files {
+            forgotten.erase_from(&mut file.handoff);
+        }
+    }
     let mut open = Openness::default();
     let tell = |file| tell_pause(project, file, &mut open);
     Ok(Story {

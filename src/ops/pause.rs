@@ -51,7 +51,13 @@ pub(crate) fn outstanding(project: &Project) -> Result<Outstanding> {
 }
 
 pub(crate) fn run(project: &Project, request: PauseRequest) -> Result<Paused> {
-    let written = memory::update(project, request.mode, |edit| pause(edit, request))?;
+    let mode = request.mode;
+    let mut written = memory::update(project, mode, |edit| pause(edit, request))?;
+    if mode == WriteMode::Write
+        && let Err(error) = memory::forget::erase_again(project)
+    {
+        written.warnings.push(Warning::LocalStateNotSaved(error));
+    }
     let dirty = project.dirty().unwrap_or_default();
     Ok(Paused {
         handoff: written.handoff,

@@ -63,16 +63,17 @@ impl Verification {
 
 /// The commands of these items; with no ids, of every done item that has one.
 pub(crate) fn commands(project: &Project, typed_ids: &[String]) -> Result<Vec<ItemCommand>> {
-    let handoff = memory::load(project)?.handoff;
+    let loaded = memory::load(project)?;
+    let handoff = &loaded.handoff;
     let mut items = Vec::new();
     for typed in typed_ids {
-        items.push(&handoff.in_flight[handoff.index_of_id(typed)?]);
+        items.push(loaded.item(typed)?);
     }
     if typed_ids.is_empty() {
         let is_provable = |item: &&Item| item.status == Status::Done && item.verify.is_some();
-        items.extend(handoff.in_flight.iter().filter(is_provable));
+        items.extend(handoff.in_flight.iter().filter(is_provable).cloned());
     }
-    items.into_iter().map(command_of).collect()
+    items.iter().map(command_of).collect()
 }
 
 fn command_of(item: &Item) -> Result<ItemCommand> {

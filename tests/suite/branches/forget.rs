@@ -72,10 +72,9 @@ fn another_worktrees_item_is_erased_there() {
 fn a_note_is_erased() {
     let repo = paused();
     repo.gsd("pause --decision 'Use hunter2' --decision Sqlite");
-    let report = repo.resume_all();
-    let mut notes = report["note_entries"].as_array().expect("the notes' ids").iter();
-    let note = notes.find(|note| note["text"] == "Use hunter2").unwrap();
-    forget(&repo, note["id"].as_str().unwrap());
+    repo.replace(HANDOFF, "- Use hunter2\n", "");
+    let id = repo.resume().id(SECRET);
+    forget(&repo, &id);
     is_nowhere(&repo, "..");
     assert_holds(repo.resume().notes(), "Sqlite");
 }
@@ -92,4 +91,25 @@ fn another_clone_erases_it_after_a_pull() {
     clone.git("pull -q");
     clone.gsd("resume --all").omits(SECRET);
     is_nowhere(&repo, "..");
+}
+
+#[test]
+fn the_clone_that_wrote_it_erases_its_own_copies_at_its_next_pause() {
+    let repo = paused();
+    let id = repo.add("next hunter2 --verify 'echo hunter2'");
+    repo.gsd("pause --commit");
+    let clone = repo.cloned("");
+    forget(&clone, &id);
+    clone.gsd("pause --commit");
+    repo.git("pull -q ../clone main");
+    repo.gsd("pause");
+    is_nowhere(&repo, "..");
+}
+
+#[test]
+fn other_commands_stay_approved() {
+    let repo = paused();
+    repo.add("done Other --verify true");
+    forget(&repo, &repo.add("next hunter2"));
+    repo.gsd("verify");
 }

@@ -92,7 +92,10 @@ fn a_hand_written_goal_stays_in_the_history() {
 #[test]
 fn a_quoted_conflict_stays_as_it_is() {
     let repo = paused();
-    repo.write(HANDOFF, format!("{}\n## Mine\n\n{QUOTED}", repo.read(HANDOFF)));
+    repo.write(
+        HANDOFF,
+        format!("{}\n## Mine\n\n{QUOTED}", repo.read(HANDOFF)),
+    );
     repo.gsd("add next More").omits("conflict");
     repo.gsd("pause --decision Sqlite");
     assert_holds(&repo.read(HANDOFF), QUOTED);

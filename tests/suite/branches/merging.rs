@@ -105,10 +105,13 @@ fn stays_closed(closing_branch: &str, other_branch: &str) {
     repo.gsd("pause --commit --next More --goal Second");
     repo.git("switch -q main");
     repo.run("git merge feat").exits(1);
-    is_not_open(&repo, "Base");
-    repo.gsd("resume").prints("Second").omits("First");
+    repo.gsd("resume")
+        .prints("Second")
+        .omits("First")
+        .omits("Next: Base");
     repo.add("next Last");
     repo.commit("Merge");
+    is_not_open(&repo, "Base");
     is_not_open(&repo.cloned(""), "Base");
 }
 

@@ -38,7 +38,9 @@ impl Kept {
             return;
         }
         repo.gsd(&format!("pause {options}"));
-        repo.git("commit -q --allow-empty -m Work");
+        // Within one second, two branches would otherwise make the very same commit.
+        let branch = repo.git("branch --show-current");
+        repo.git(&format!("commit -q --allow-empty -m 'Work on {branch}'"));
     }
 
     /// Pauses on a new branch, and comes back to `main`.

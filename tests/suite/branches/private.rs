@@ -27,7 +27,10 @@ fn a_private_pause_shows_in_no_worktrees_status() {
     repo.gsd("pause --next Base");
     let other = worktree(&repo, "feat");
     other.gsd("pause --next Polish");
-    assert_eq!(repo.git("status --short") + &other.git("status --short"), "");
+    assert_eq!(
+        repo.git("status --short") + &other.git("status --short"),
+        ""
+    );
     is_folded(&repo, "feat", "Polish");
 }
 
@@ -40,8 +43,15 @@ fn worktrees_that_share_a_planning_folder_keep_their_own_pauses() {
         other.gsd("pause -m There --next Theirs --goal Far");
     }
     assert!(!other.has(".planning"));
-    repo.gsd("resume").prints("Here").prints("Near").omits("Far");
-    other.gsd("resume").prints("There").prints("Far").omits("Near");
+    repo.gsd("resume")
+        .prints("Here")
+        .prints("Near")
+        .omits("Far");
+    other
+        .gsd("resume")
+        .prints("There")
+        .prints("Far")
+        .omits("Near");
     is_folded(&repo, "feat", "Theirs");
     is_open(&other, "Theirs");
     assert_eq!(repo.gsd("resume").stderr, "");

@@ -14,7 +14,8 @@ fn sandboxed(repo: &Sandbox, line: &str) -> Run {
     let owner = repo.run("id -u").stdout.trim().to_owned();
     let mut gsd = repo.command(repo.path("../gsd"));
     if owner == "0" {
-        repo.run(&format!("chown -R {UNPRIVILEGED_USER} ..")).exits(0);
+        repo.run(&format!("chown -R {UNPRIVILEGED_USER} .."))
+            .exits(0);
         gsd.uid(UNPRIVILEGED_USER);
     }
     repo.run("chmod -R a-w .git").exits(0);
@@ -57,14 +58,17 @@ fn edits_in_a_row_leave_the_last() {
 }
 
 #[test]
-fn closing_another_branchs_item_is_kept_or_refused() {
+fn closing_another_branchs_item_is_kept() {
     let repo = paused();
     Kept::Tracked.pause_on(&repo, "feat", "--blocking Stuck");
     let id = repo.resume_all().id("Stuck");
-    sandboxed(&repo, &format!("done {id}"))
-        .exits(2)
-        .complains("git directory");
-    is_folded(&repo, "feat", "Stuck");
+    sandboxed(&repo, &format!("done {id}")).exits(0);
+    sandboxed(&repo, "pause --next More").exits(0);
+    is_not_open(&repo, "Stuck");
+    repo.gsd("pause --commit");
+    assert_lacks(&written(&repo), "Stuck");
+    repo.git("switch -q feat");
+    is_not_open(&repo, "Stuck");
 }
 
 #[test]

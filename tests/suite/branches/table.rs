@@ -129,7 +129,10 @@ fn with_base_done_on_fix(kept: Kept) -> Sandbox {
 fn work_done_on_an_unmerged_branch_stays_open_and_is_not_next(kept: Kept) {
     let repo = with_base_done_on_fix(kept);
     repo.add("next Other");
-    assert_eq!(repo.resume().row("Base")["status"], "Done on fix, not merged");
+    assert_eq!(
+        repo.resume().row("Base")["status"],
+        "Done on fix, not merged"
+    );
     repo.gsd("resume").prints("Next: Other");
 }
 
