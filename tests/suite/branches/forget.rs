@@ -73,8 +73,10 @@ fn a_note_is_erased() {
     let repo = paused();
     repo.gsd("pause --decision 'Use hunter2' --decision Sqlite");
     repo.replace(HANDOFF, "- Use hunter2\n", "");
-    let id = repo.resume().id(SECRET);
-    forget(&repo, &id);
+    // The warning that it was put back names its id.
+    let warning = repo.gsd("add next More").stderr;
+    let (_, rest) = warning.split_once("gsd drop ").expect(&warning);
+    forget(&repo, rest.split(' ').next().unwrap());
     is_nowhere(&repo, "..");
     assert_holds(repo.resume().notes(), "Sqlite");
 }

@@ -102,7 +102,8 @@ fn stays_closed(closing_branch: &str, other_branch: &str) {
     repo.gsd("pause --goal First");
     repo.gsd("pause --commit");
     repo.git(&format!("switch -q {other_branch}"));
-    repo.gsd("pause --commit --next More --goal Second");
+    repo.when("2099-01-01T00:00:00Z")
+        .gsd("pause --commit --next More --goal Second");
     repo.git("switch -q main");
     repo.run("git merge feat").exits(1);
     repo.gsd("resume")

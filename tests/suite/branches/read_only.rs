@@ -26,14 +26,23 @@ fn sandboxed(repo: &Sandbox, line: &str) -> Run {
 }
 
 #[test]
-fn the_next_run_takes_in_the_item_and_saves_the_snapshot() {
+fn the_next_run_takes_in_the_item() {
+    let repo = paused();
+    sandboxed(&repo, "pause --next More").exits(0);
+    repo.resume();
+    repo.git("reset -q --hard");
+    repo.git("clean -fdq");
+    is_open(&repo, "More");
+}
+
+#[test]
+fn the_next_run_saves_the_snapshot() {
     let repo = paused();
     repo.write("app.txt", "half done\n");
     sandboxed(&repo, "pause --next More").exits(0);
     repo.resume();
     repo.git("reset -q --hard");
     repo.git("clean -fdq");
-    is_open(&repo, "More");
     repo.gsd("recover");
     assert_eq!(repo.read("app.txt"), "half done\n");
 }

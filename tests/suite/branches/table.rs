@@ -269,3 +269,35 @@ fn a_reftable_repository_follows_renamed_deleted_and_merged_branches() {
     repo.git("merge -q renamed");
     is_open(&repo, "Polish");
 }
+
+#[test]
+fn a_name_that_is_reused_later_starts_without_the_old_items() {
+    let repo = paused();
+    Kept::Tracked.pause_on(&repo, "fix", "--blocking Stuck");
+    repo.git("branch -D fix");
+    repo.when("2099-01-01T00:00:00Z").git("switch -qc fix");
+    is_folded(&repo, "fix (deleted)", "Stuck");
+}
+
+#[test]
+fn work_that_is_dirty_in_another_worktree_is_not_lost() {
+    let repo = paused();
+    let other = worktree(&repo, "feat");
+    repo.write("app.txt", "half done\n");
+    repo.gsd("pause --uncommitted Parser");
+    other.resume().is_calm().row("Parser");
+    other.gsd("resume --strict");
+}
+
+#[test]
+fn another_branchs_refuted_claim_does_not_fail_strict_here() {
+    let repo = paused();
+    repo.git("switch -qc feat");
+    repo.write("app.txt", "half done\n");
+    repo.gsd("pause --commit --uncommitted Parser");
+    repo.git("reset -q --hard");
+    repo.run("gsd resume --strict").exits(1);
+    repo.git("switch -q main");
+    repo.gsd("resume --strict");
+    repo.gsd("resume --strict --all");
+}
