@@ -75,8 +75,7 @@ fn a_note_is_erased() {
     repo.replace(HANDOFF, "- Use hunter2\n", "");
     // The warning that it was put back names its id.
     let warning = repo.gsd("add next More").stderr;
-    let (_, rest) = warning.split_once("gsd drop ").expect(&warning);
-    forget(&repo, rest.split(' ').next().unwrap());
+    forget(&repo, warning.split_whitespace().last().unwrap());
     is_nowhere(&repo, "..");
     assert_holds(repo.resume().notes(), "Sqlite");
 }
