@@ -28,6 +28,22 @@ impl Repo {
         self.moves(&self.git_dir, "HEAD")
     }
 
+    /// For a branch that has not moved since it was made: how many commits were made under its name
+    /// in that same second. They were an earlier branch's, whose reflog started with the same line.
+    pub fn commits_of_namesakes(&self, branch: &str, moves: &Moves) -> usize {
+        let [birth] = moves.0.as_slice() else {
+            return 0;
+        };
+        if self.head().branch.as_deref() != Some(branch) || self.unfinished_operation().is_some() {
+            return 0;
+        }
+        let on_it = self.moves_of_head().while_on(branch, birth.seconds).0;
+        on_it
+            .iter()
+            .filter(|step| step.is_own_commit() && step.seconds == birth.seconds)
+            .count()
+    }
+
     fn moves(&self, git_dir: &std::path::Path, reference: &str) -> Moves {
         if !self.common_dir.join("reftable").is_dir() {
             let log = fs::read(git_dir.join("logs").join(reference)).unwrap_or_default();

@@ -29,6 +29,7 @@ pub(in crate::memory) struct Line {
     /// The first and the last line of its reflog, by which it is known.
     birth: Option<Move>,
     last_move: Option<Move>,
+    namesake_commits: usize,
     pub(super) tip: Option<String>,
     /// Without a commit of its own it cannot have been merged, though its tip is in other branches.
     has_commits: bool,
@@ -99,22 +100,31 @@ impl Line {
         !self.is_deleted && self.branch.as_deref() == Some(branch)
     }
 
-    fn follow(&mut self, tip: Option<&String>, moves: &Moves) {
+    fn follow(&mut self, repo: &Repo, tip: Option<&String>, moves: &Moves) {
+        self.namesake_commits = self
+            .namesake_commits
+            .max(self.count_namesake_commits(repo, moves));
         self.tip = tip.cloned();
         self.birth = moves.first().cloned();
         self.last_move = moves.last().cloned();
         self.has_commits |= moves.has_own_commit();
     }
 
+    fn count_namesake_commits(&self, repo: &Repo, moves: &Moves) -> usize {
+        repo.commits_of_namesakes(self.branch.as_deref().unwrap_or_default(), moves)
+    }
+
     /// Whether this reflog is a new branch's. One that git has only shortened is not.
-    fn is_replaced_by(&self, moves: &Moves) -> bool {
+    fn is_replaced_by(&self, repo: &Repo, moves: &Moves) -> bool {
         let (Some(birth), Some(last_move), Some(first)) =
             (&self.birth, &self.last_move, moves.first())
         else {
             return false;
         };
         // A branch that is made again within its first second starts with the very same line.
-        let is_made_again = last_move.seconds == birth.seconds && !moves.contains(last_move);
+        let is_made_again = last_move.seconds == birth.seconds
+            && (!moves.contains(last_move)
+                || self.count_namesake_commits(repo, moves) > self.namesake_commits);
         first.is_creation() && (first != birth || is_made_again)
     }
 
@@ -201,7 +211,9 @@ impl Memory {
             return true;
         }
         match project.branch().zip(self.known_line_of(project)) {
-            Some((branch, id)) => self.lines[id].is_replaced_by(&repo.moves_of_branch(branch)),
+            Some((branch, id)) => {
+                self.lines[id].is_replaced_by(repo, &repo.moves_of_branch(branch))
+            }
             None => false,
         }
     }
@@ -224,7 +236,7 @@ impl Memory {
             let line = &mut self.lines[id];
             line.branch = Some(branch.clone());
             line.is_deleted = false;
-            line.follow(Some(tip), &moves);
+            line.follow(repo, Some(tip), &moves);
         }
         for id in lost {
             let has_no_line = self.known_line_of(project).is_none();
@@ -268,8 +280,8 @@ impl Memory {
             }
             let moves = repo.moves_of_branch(branch);
             let is_unborn = is_checked_out && tip.is_none();
-            if is_unborn || (tip.is_some() && !line.is_replaced_by(&moves)) {
-                line.follow(tip, &moves);
+            if is_unborn || (tip.is_some() && !line.is_replaced_by(repo, &moves)) {
+                line.follow(repo, tip, &moves);
             } else {
                 line.is_deleted = true;
                 lost.push(id);
