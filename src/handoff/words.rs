@@ -3,6 +3,8 @@
 
 use super::body::{self, Topic};
 use super::{Handoff, notes};
+use crate::base::ids;
+use crate::base::time::Time;
 
 impl Handoff {
     /// A copy with no items. The notes stay in its body.
@@ -14,10 +16,14 @@ impl Handoff {
         }
     }
 
-    pub fn is_of_same_pause(&self, other: &Self) -> bool {
-        self.pause == other.pause
-            && self.paused_at == other.paused_at
-            && self.paused_branch() == other.paused_branch()
+    /// Tells the pause that it was last written at from any other.
+    pub fn pause_mark(&self) -> String {
+        let paused_at = self.paused_at.map(Time::seconds);
+        ids::digest(format!(
+            "{:?} {paused_at:?} {:?}",
+            self.pause,
+            self.paused_branch()
+        ))
     }
 
     /// Only a pause writes `checkout`.
@@ -97,7 +103,6 @@ fn add_marks(words: &mut Handoff, other: &Handoff) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::time::Time;
 
     fn pause(number: u32, seconds: i64, body: &str) -> Handoff {
         Handoff {

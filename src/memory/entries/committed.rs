@@ -51,7 +51,7 @@ impl<'p> Committed<'p> {
     }
 
     pub fn holds_pause(&self, handoff: &Handoff) -> bool {
-        self.is_midway() || self.any(|copy| copy.handoff.is_of_same_pause(handoff))
+        self.is_midway() || self.any(|copy| copy.handoff.pause_mark() == handoff.pause_mark())
     }
 
     /// Halfway through a merge, the index has no one version, and the merge may yet be given up.

@@ -242,6 +242,7 @@ impl Memory {
         }
         if let Some(words) = self.archive.words.get(&parent) {
             self.archive.words.insert(child, words.clone());
+            self.lines[child].pause = self.lines[parent].pause.clone();
         }
     }
 }

@@ -33,6 +33,8 @@ pub(in crate::memory) struct Line {
     pub(super) tip: Option<String>,
     /// Without a commit of its own it cannot have been merged, though its tip is in other branches.
     has_commits: bool,
+    /// The mark of the pause that its words are of.
+    pub(super) pause: Option<String>,
     /// The commit whose handoff was last taken in while the branch was not checked out.
     pub(super) tip_met: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -284,14 +284,7 @@ impl Memory {
             }
 
             let in_file = &parsed.handoff;
-            let paused_on = in_file
-                .paused_branch()
-                .and_then(|name| self.line_named(name));
-            let is_known_pause = last_words
-                .as_ref()
-                .is_some_and(|last| last.is_of_same_pause(in_file));
-            let has_carried_words = paused_on.is_some_and(|line| line != here.line)
-                && !is_known_pause
+            let has_carried_words = self.is_pause_of_another_line(in_file, here.line)
                 && !committed.holds_pause(in_file);
             let is_new_pause = in_file.pause > last_words.as_ref().and_then(|last| last.pause);
             let is_written_here = !committed.is_whole_file && !has_carried_words;
@@ -348,6 +341,19 @@ impl Memory {
         self.find_what_is_merged(here.line, project);
     }
 
+    fn is_pause_of_another_line(&self, handoff: &Handoff, line: LineId) -> bool {
+        let mark = Some(handoff.pause_mark());
+        if !handoff.is_of_a_pause() || self.lines[line].pause == mark {
+            return false;
+        }
+        // A pause that was made in a sandbox is known by its branch's name alone.
+        let paused_on = handoff
+            .paused_branch()
+            .and_then(|name| self.line_named(name));
+        self.lines.iter().any(|other| other.pause == mark)
+            || paused_on.is_some_and(|other| other != line)
+    }
+
     fn places_of_files(&self, line: LineId) -> Vec<String> {
         let own = self
             .entries
@@ -375,6 +381,7 @@ impl Memory {
     fn keep_words(&mut self, line: LineId, words: &Handoff) {
         if let Ok(text) = words.to_text() {
             self.archive.words.insert(line, text);
+            self.lines[line].pause = Some(words.pause_mark());
         }
     }
 }
