@@ -1,8 +1,8 @@
 //! Takes one copy of the handoff into the memory: finds each entry's key, merges it, and decides
 //! which line it belongs to.
 
-use super::lines::Listed;
 use super::stored::{Source, Stored};
+use super::visit::Listed;
 use super::{LineId, Memory};
 use crate::base::text;
 use crate::handoff::{Facet, Handoff, Item, Parsed, Status, notes};

@@ -2,13 +2,11 @@
 //! outlives its deletion, and is not the same as a later branch of its name.
 
 use super::Memory;
-use crate::base::ids;
-use crate::base::time::Time;
+use super::visit::Visit;
 use crate::git::{Move, Moves, Repo};
-use crate::handoff::Item;
 use crate::project::Project;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 const USUAL_DEFAULT_BRANCHES: [&str; 3] = ["main", "master", "trunk"];
 
@@ -32,69 +30,13 @@ pub(in crate::memory) struct Line {
     namesake_commits: usize,
     pub(super) tip: Option<String>,
     /// Without a commit of its own it cannot have been merged, though its tip is in other branches.
-    has_commits: bool,
+    pub(super) has_commits: bool,
     /// The mark of the pause that its words are of.
     pub(super) pause: Option<String>,
     /// The commit whose handoff was last taken in while the branch was not checked out.
     pub(super) tip_met: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) visit: Option<Visit>,
-}
-
-/// How the line was when it was last checked out.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Visit {
-    pub head: Option<String>,
-    /// Changes with the handoff, the history and HEAD.
-    pub stamp: String,
-    /// The line's items that its file holds, in order.
-    pub listed: Vec<Listed>,
-    /// The keys of other lines' closed items that are in the file.
-    pub closed_strangers: Vec<String>,
-    /// The keys of the entries of which the file holds an earlier version.
-    pub outdated: Vec<String>,
-    /// The file is another branch's, which came along because it is not committed.
-    pub is_carried: bool,
-    /// The file's words are not those to show.
-    pub has_other_words: bool,
-    /// The file has named files or told of a pause behind the memory's back, so with no snapshot.
-    pub lacks_snapshot: bool,
-    /// The other lines whose work HEAD has, and a digest of the commits that this was true for.
-    merged: Vec<LineId>,
-    merged_for: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Listed {
-    pub key: String,
-    /// The most edits that the file has ever shown of it.
-    pub edits: u64,
-    /// The same by the clock, for an item that has no revision.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub changed_at: Option<Time>,
-    pub retiring: bool,
-}
-
-impl Listed {
-    pub fn of(key: &str, in_file: &Item) -> Self {
-        Self {
-            key: key.to_owned(),
-            edits: in_file.revision.edits(),
-            changed_at: in_file.changed_at.filter(|_| in_file.revision.is_empty()),
-            retiring: in_file.retiring,
-        }
-    }
-
-    /// Whether the file once showed a later version. What it has shown is kept for the next time.
-    pub fn falls_behind(&mut self, earlier: &Self) -> bool {
-        let is_behind = (self.edits, self.changed_at) < (earlier.edits, earlier.changed_at);
-        if is_behind {
-            self.edits = earlier.edits;
-            self.changed_at = earlier.changed_at;
-        }
-        is_behind
-    }
 }
 
 impl Line {
@@ -320,85 +262,6 @@ impl Memory {
         names
             .find_map(|name| self.line_named(name))
             .or_else(|| self.lines.iter().position(is_live_branch))
-    }
-
-    /// The other lines that could have been merged into this one and have something to show for it.
-    fn merge_candidates(&self, id: LineId) -> Vec<(LineId, &str)> {
-        let entries = self.entries.values();
-        let with_entries: HashSet<LineId> = entries.flat_map(|entry| entry.live_lines()).collect();
-        let mut candidates = Vec::new();
-        for (other, line) in self.lines.iter().enumerate() {
-            if let Some(tip) = &line.tip
-                && other != id
-                && line.has_commits
-                && with_entries.contains(&other)
-            {
-                candidates.push((other, tip.as_str()));
-            }
-        }
-        candidates
-    }
-
-    fn merge_question(&self, id: LineId, project: &Project) -> String {
-        let being_merged = project.repo.as_ref().and_then(Repo::commit_being_merged);
-        let candidates = self.merge_candidates(id);
-        ids::digest(format!(
-            "{:?} {being_merged:?} {candidates:?}",
-            project.head()
-        ))
-    }
-
-    pub(super) fn knows_what_is_merged(&self, id: LineId, project: &Project) -> bool {
-        let visit = self.lines[id].visit.as_ref();
-        visit.is_some_and(|visit| visit.merged_for == self.merge_question(id, project))
-    }
-
-    /// If git cannot tell, no line counts as merged, and their items are in their branches' rows.
-    pub(super) fn find_what_is_merged(&mut self, id: LineId, project: &Project) {
-        if self.knows_what_is_merged(id, project) {
-            return;
-        }
-        let question = self.merge_question(id, project);
-        let mut candidates = self.merge_candidates(id);
-        let tips: Vec<&str> = candidates.iter().map(|(_, tip)| *tip).collect();
-        let reached = project.repo.as_ref().map(|repo| repo.reached_among(&tips));
-        let mut reached = reached.and_then(Result::ok).unwrap_or_default();
-        reached.extend(project.repo.as_ref().and_then(Repo::commit_being_merged));
-        candidates.retain(|(_, tip)| reached.contains(*tip));
-        let merged = candidates.into_iter().map(|(other, _)| other).collect();
-
-        let visit = self.lines[id].visit.get_or_insert_default();
-        visit.merged = merged;
-        visit.merged_for = question;
-    }
-
-    pub(super) fn merged_into(&self, id: LineId) -> &[LineId] {
-        let visit = self.lines[id].visit.as_ref();
-        visit.map_or(&[], |visit| &visit.merged)
-    }
-
-    pub fn take_lack_of_snapshot(&mut self, id: LineId) -> bool {
-        let visit = self.lines[id].visit.as_mut();
-        visit.is_some_and(|visit| std::mem::take(&mut visit.lacks_snapshot))
-    }
-
-    pub(super) fn listed_keys(&self) -> HashSet<String> {
-        let visits = self.lines.iter().filter_map(|line| line.visit.as_ref());
-        let mut keys = HashSet::new();
-        for visit in visits {
-            keys.extend(visit.listed.iter().map(|listed| listed.key.clone()));
-            keys.extend(visit.closed_strangers.clone());
-        }
-        keys
-    }
-
-    /// Has every branch and file read again.
-    pub(super) fn forget_what_was_met(&mut self) {
-        self.worktree_files.clear();
-        for line in &mut self.lines {
-            line.tip_met = None;
-            line.visit = None;
-        }
     }
 }
 

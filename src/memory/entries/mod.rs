@@ -5,15 +5,19 @@
 //!
 //! - `stored.rs` is one entry, and `lines.rs` the branches that entries belong to.
 //! - `intake.rs` takes in one copy of the handoff, and `sources.rs` finds the copies.
+//!   `checked_out.rs` is for the one in the work tree, which may be old, edited or another branch's.
 //! - `view.rs` says what is seen from one branch, and `file.rs` reads and saves the memory.
 
+mod checked_out;
 mod committed;
 mod file;
 mod intake;
 mod lines;
+mod merged;
 mod sources;
 mod stored;
 mod view;
+mod visit;
 
 pub(super) use file::MemoryFile;
 pub(super) use intake::entries_of;

@@ -3,16 +3,15 @@
 //!
 //! A first run, an upgrade and a rebuild are nothing special: then no copy has been met yet.
 
-use super::committed::Committed;
+use super::checked_out::{size_and_time, stamp};
 use super::intake::{Claim, entries_of};
-use super::lines::{Listed, Tips};
+use super::lines::Tips;
 use super::stored::Source;
 use super::{LineId, Memory, MemoryFile};
 use crate::base::files;
-use crate::base::ids;
 use crate::base::time::Time;
 use crate::git::Repo;
-use crate::handoff::{self, Facet, Handoff, Item, Parsed, words};
+use crate::handoff::{self, Handoff, Parsed};
 use crate::memory::history::{self, HistoryFile};
 use crate::memory::{earlier_copies, handoff_file};
 use crate::project::Project;
@@ -72,6 +71,7 @@ impl MemoryFile {
         if let Some(default) = here.default_line.filter(|default| *default != line) {
             memory.meet_tip(project, &here.on(default));
         }
+        let parent = memory.start_from_parent(line, project);
         memory.meet_history(project, &here);
         for other in (0..memory.lines.len()).filter(|other| *other != line) {
             memory.meet_tip(project, &here.on(other));
@@ -83,12 +83,7 @@ impl MemoryFile {
             memory.meet_worktree(project, &root);
             memory.worktree_files.insert(root, stamp);
         }
-        if memory.lines[line]
-            .visit
-            .as_ref()
-            .is_none_or(|visit| visit.stamp.is_empty())
-            && let Some(parent) = memory.parent_of(line, project)
-        {
+        if let Some(parent) = parent {
             memory.inherit(parent, line);
         }
         here
@@ -130,6 +125,25 @@ impl Memory {
                 .is_some_and(|(repo, tips)| self.have_branches_changed(project, repo, tips))
             && self.knows_what_is_merged(line, project);
         if is_unchanged { Some(line) } else { None }
+    }
+
+    /// For a line that has just been made from another, returns that one. What was read of its
+    /// history need not be read again.
+    fn start_from_parent(&mut self, line: LineId, project: &Project) -> Option<LineId> {
+        if self.lines[line]
+            .visit
+            .as_ref()
+            .is_some_and(|visit| !visit.stamp.is_empty())
+        {
+            return None;
+        }
+        let parent = self.parent_of(line, project)?;
+        let head = self.lines[parent]
+            .visit
+            .as_ref()
+            .and_then(|visit| visit.head.clone());
+        self.lines[line].visit.get_or_insert_default().head = head;
+        Some(parent)
     }
 
     /// A branch that is not checked out.
@@ -258,130 +272,12 @@ impl Memory {
         {
             let line = self.line_of(&other);
             let there = self.here(line, &other);
+            let parent = self.start_from_parent(line, &other);
             self.meet_history(&other, &there);
+            if let Some(parent) = parent {
+                self.inherit(parent, line);
+            }
             self.meet_file(&other, &there, &file);
-        }
-    }
-
-    fn meet_file(&mut self, project: &Project, here: &Here, file: &FileText) -> Handoff {
-        let last_words = self.words_of(here.line);
-        let mut visit = self.lines[here.line].visit.take().unwrap_or_default();
-        let mut words = last_words.clone().unwrap_or_default();
-        if let Some(parsed) = &file.parsed {
-            let committed = Committed::of(project, file.text.as_deref());
-            let source = Source {
-                // At a first meeting, the file may as well be old as new.
-                is_fresh: !committed.is_whole_file && !visit.stamp.is_empty(),
-                ..here.source()
-            };
-            let places_before = self.places_of_files(here.line);
-            let intake = self.take_file(parsed, &visit.listed, source, |entry| {
-                committed.holds(entry)
-            });
-            // The commit in the making may never be made, so all is worked out anew the next time.
-            if intake.has_borrowed && !committed.is_whole_file {
-                visit.head = None;
-            }
-
-            let in_file = &parsed.handoff;
-            let has_carried_words = self.is_pause_of_another_line(in_file, here.line)
-                && !committed.holds_pause(in_file);
-            let is_new_pause = in_file.pause > last_words.as_ref().and_then(|last| last.pause);
-            let is_written_here = !committed.is_whole_file && !has_carried_words;
-            visit.lacks_snapshot |= is_written_here
-                && (is_new_pause || self.places_of_files(here.line) != places_before);
-            words = match &last_words {
-                Some(last) if has_carried_words => last.clone(),
-                Some(last) => words::after_any_reset(in_file, last),
-                None => in_file.words(),
-            };
-            let is_written_over =
-                !in_file.is_of_a_pause() && last_words.is_some_and(|last| last.is_of_a_pause());
-            if !has_carried_words && !is_written_over {
-                self.keep_words(here.line, &words);
-            }
-            visit.has_other_words = words.to_text() != in_file.words().to_text();
-            visit.is_carried = has_carried_words || intake.has_strangers;
-            visit.listed = intake.listed;
-            visit.closed_strangers = intake.closed_strangers;
-            visit.outdated = intake.outdated;
-        } else {
-            visit.has_other_words = last_words.is_some();
-            visit.outdated.clear();
-        }
-        visit.stamp = stamp(project, file.text.as_deref());
-        self.lines[here.line].visit = Some(visit);
-        self.note_worktree_file(project);
-        self.find_what_is_merged(here.line, project);
-        words
-    }
-
-    /// Notes that `gsd` has written this handoff. `text` is `None` if it was kept out of the file.
-    pub fn note_written(
-        &mut self,
-        project: &Project,
-        here: &Here,
-        handoff: &Handoff,
-        text: Option<&str>,
-    ) {
-        self.keep_words(here.line, &handoff.words());
-        let visit = self.lines[here.line].visit.get_or_insert_default();
-        let Some(text) = text else {
-            visit.has_other_words = true;
-            return;
-        };
-        let list = |item: &Item| Listed::of(&item.key, item);
-        visit.listed = handoff.in_flight.iter().map(list).collect();
-        visit.outdated.clear();
-        visit.closed_strangers.clear();
-        visit.is_carried = false;
-        visit.has_other_words = false;
-        visit.stamp = stamp(project, Some(text));
-        self.note_worktree_file(project);
-        self.find_what_is_merged(here.line, project);
-    }
-
-    fn is_pause_of_another_line(&self, handoff: &Handoff, line: LineId) -> bool {
-        let mark = Some(handoff.pause_mark());
-        if !handoff.is_of_a_pause() || self.lines[line].pause == mark {
-            return false;
-        }
-        // A pause that was made in a sandbox is known by its branch's name alone.
-        let paused_on = handoff
-            .paused_branch()
-            .and_then(|name| self.line_named(name));
-        self.lines.iter().any(|other| other.pause == mark)
-            || paused_on.is_some_and(|other| other != line)
-    }
-
-    fn places_of_files(&self, line: LineId) -> Vec<String> {
-        let own = self
-            .entries
-            .values()
-            .filter(|entry| entry.belongs_to(line) && !entry.is_over());
-        let with_files = own
-            .map(|entry| &entry.item)
-            .filter(|item| !item.files.is_empty());
-        with_files
-            .map(|item| item.digest_of(Facet::Place))
-            .collect()
-    }
-
-    fn note_worktree_file(&mut self, project: &Project) {
-        if let Some(stamp) = size_and_time(&project.handoff_file()) {
-            let root = project.root.to_string_lossy().into_owned();
-            self.worktree_files.insert(root, stamp);
-        }
-    }
-
-    fn words_of(&self, line: LineId) -> Option<Handoff> {
-        Some(handoff::parse(self.archive.words.get(&line)?).ok()?.handoff)
-    }
-
-    fn keep_words(&mut self, line: LineId, words: &Handoff) {
-        if let Ok(text) = words.to_text() {
-            self.archive.words.insert(line, text);
-            self.lines[line].pause = Some(words.pause_mark());
         }
     }
 }
@@ -393,25 +289,6 @@ fn parse_own(bytes: &[u8]) -> Option<Parsed> {
     } else {
         Some(parsed)
     }
-}
-
-fn stamp(project: &Project, text: Option<&str>) -> String {
-    let history = size_and_time(&project.history_dir());
-    let operation = project.repo.as_ref().and_then(Repo::unfinished_operation);
-    let text = text.map(ids::digest);
-    ids::digest(format!(
-        "{text:?} {:?} {history:?} {operation:?}",
-        project.head()
-    ))
-}
-
-fn size_and_time(path: &Path) -> Option<String> {
-    let metadata = path.metadata().ok()?;
-    Some(format!(
-        "{} {:?}",
-        metadata.len(),
-        metadata.modified().ok()?
-    ))
 }
 
 /// The other worktrees whose handoff has changed without the memory, as in a sandbox.
