@@ -1,11 +1,12 @@
 //! Times `gsd` beside a yardstick in the same run: `cargo bench --bench speed [-- WORD]`.
 //!
-//! A word picks the rows whose name holds it. It needs GNU time, for peak memory, and the outside
+//! A word picks the cases whose name holds it, such as `branches`. It needs GNU time, for peak memory, and the outside
 //! data, for real SUMMARY files. The example's row needs `npm install --prefix tests/agents`.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod long_life;
 mod race;
 
 use race::{PAYLOAD, Race, Yardstick};
@@ -48,6 +49,7 @@ fn main() {
     race::print_header();
     bench.resume();
     bench.resume_with_history();
+    bench.long_life();
     bench.resume_the_example();
     bench.check();
     bench.hook();
@@ -80,8 +82,16 @@ impl Bench {
         name.contains(&self.filter)
     }
 
-    /// A paused project whose one milestone holds all the SUMMARY files.
     fn project(&self, files: usize, summaries: usize) -> Sandbox {
+        let repo = self.unpaused_project(files, summaries);
+        repo.write("app.txt", "edited");
+        repo.add("done Fix --commit HEAD");
+        repo.gsd("pause --blocking Wait --next Step --deferred Later");
+        repo
+    }
+
+    /// Its one milestone holds all the SUMMARY files.
+    fn unpaused_project(&self, files: usize, summaries: usize) -> Sandbox {
         let repo = Sandbox::new();
         let plans_and_summaries = 2 * summaries;
         for number in 0..files - plans_and_summaries {
@@ -99,9 +109,6 @@ impl Bench {
         repo.state(&last_phase.to_string(), "Status: Executing");
         let_files_age();
         repo.commit("Work");
-        repo.write("app.txt", "edited");
-        repo.add("done Fix --commit HEAD");
-        repo.gsd("pause --blocking Wait --next Step --deferred Later");
         repo
     }
 
@@ -143,6 +150,35 @@ impl Bench {
         let_files_age();
         repo.gsd("pause --commit");
         Race::new(&repo, "gsd resume", GIT_STATUS).print_row(name);
+    }
+
+    fn long_life(&self) {
+        let name = "1000 files, 4000 commits, 100 branches, 1000 pauses";
+        if !self.wants(name) {
+            return;
+        }
+        let repo = self.unpaused_project(1_000, 50);
+        long_life::live_through(&repo);
+        repo.git("gc -q");
+        let_files_age();
+        repo.git("status");
+        let resume = |repo| Race::new(repo, "gsd resume", GIT_STATUS);
+        resume(&repo).print_row(&format!("`resume`, {name}"));
+
+        let clone = repo.cloned("");
+        clone.git("fetch -q origin refs/heads/feature-*:refs/heads/feature-*");
+        let_files_age();
+        clone.git("status");
+        resume(&clone)
+            .before_each(long_life::forget_everything)
+            .print_row("The same, cold: a fresh clone with those branches");
+        resume(&repo)
+            .before_each(long_life::commit)
+            .print_row("The same, after a commit");
+        resume(&repo)
+            .before_each(long_life::switch_to_a_new_branch)
+            .print_row("The same, after `git switch -c`");
+        Race::new(&repo, "gsd pause", GIT_STATUS).print_row("`pause` there");
     }
 
     fn resume_the_example(&self) {

@@ -48,6 +48,7 @@ mod table;
 mod teammates;
 #[cfg(unix)]
 mod terminal;
+mod upgrade;
 mod verify;
 mod versions;
 mod view;

@@ -5,4 +5,6 @@ mod disk;
 mod limits;
 #[cfg(unix)]
 mod links;
+mod lost_memory;
 mod races;
+mod worktree_races;
