@@ -1,37 +1,68 @@
 //! The memory on disk: one file of three JSON lines, which is replaced in one step.
 //!
-//! The first line is a digest of the others. The second is what `resume` needs, and the third is
-//! the archive, which is read only when something has changed.
+//! The first line has a checksum for each of the others. The second is what `resume` needs, and the
+//! third is the archive, which is parsed only when something has changed.
 
 use super::{Archive, Memory};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
-use crate::base::ids;
 use crate::memory::shelf::{Shelf, names};
 use crate::project::Project;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::PathBuf;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// No write takes this long, so a temporary file of this age is what a killed writer left.
+const LEFTOVER_AGE: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Checksums {
+    memory: u64,
+    archive: u64,
+}
 
 pub(in crate::memory) struct MemoryFile {
     pub memory: Memory,
     path: PathBuf,
     /// Outside the memory's folder, so that the loss of that folder is noticed.
     marker: Option<PathBuf>,
-    /// The first line as it was read; empty if there was no file.
-    digest: String,
+    /// The first line as it was read, if it could be.
+    checksums: Option<Checksums>,
     /// The rest of the very file that was opened, even if it has been replaced since.
     unread_archive: Option<BufReader<File>>,
     is_open: bool,
     is_damaged: bool,
 }
 
-fn next_line<T: DeserializeOwned>(reader: &mut BufReader<File>) -> io::Result<T> {
+fn next_line(reader: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    reader.read_until(b'\n', &mut line)?;
+    Ok(line)
+}
+
+fn read_checksums(reader: &mut impl BufRead) -> io::Result<Checksums> {
+    Ok(serde_json::from_slice(&next_line(reader)?)?)
+}
+
+/// Leaves the reader where it was.
+fn checksum_of_rest(reader: &mut BufReader<File>) -> io::Result<u64> {
+    let start = reader.stream_position()?;
+    let mut hasher = Xxh3Default::new();
+    while !reader.fill_buf()?.is_empty() {
+        hasher.update(reader.buffer());
+        reader.consume(reader.buffer().len());
+    }
+    reader.seek(SeekFrom::Start(start))?;
+    Ok(hasher.digest())
+}
+
+fn read_archive(mut reader: BufReader<File>) -> io::Result<Archive> {
     let mut line = String::new();
-    reader.read_line(&mut line)?;
+    reader.read_to_string(&mut line)?;
     Ok(serde_json::from_str(&line)?)
 }
 
@@ -42,7 +73,7 @@ impl MemoryFile {
             memory: Memory::default(),
             path: Shelf::shared(project).path(names::MEMORY),
             marker: marker(project),
-            digest: String::new(),
+            checksums: None,
             unread_archive: None,
             is_open: false,
             is_damaged: false,
@@ -58,27 +89,37 @@ impl MemoryFile {
 
     fn read_first_lines(&mut self) -> io::Result<()> {
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(&self.path)?);
-        self.digest = next_line(&mut reader)?;
-        self.memory = next_line(&mut reader)?;
-        self.unread_archive = Some(reader);
+        let checksums = read_checksums(&mut reader)?;
+        self.checksums = Some(checksums);
+        let line = next_line(&mut reader)?;
+        if xxh3_64(&line) != checksums.memory {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        self.memory = serde_json::from_str(str::from_utf8(&line).map_err(io::Error::other)?)?;
+        // Checked now, so that a lost archive is rebuilt before anything relies on it.
+        if checksum_of_rest(&mut reader)? == checksums.archive {
+            self.unread_archive = Some(reader);
+        } else {
+            self.lose_archive();
+        }
         Ok(())
+    }
+
+    fn lose_archive(&mut self) {
+        self.is_damaged = true;
+        self.memory.was_rebuilt = true;
+        self.memory.forget_what_was_met();
     }
 
     /// Nothing in the memory may be changed before this.
     pub fn open_archive(&mut self) {
         self.is_open = true;
-        let Some(mut reader) = self.unread_archive.take() else {
-            return;
-        };
-        let memory = &mut self.memory;
-        match next_line::<Archive>(&mut reader) {
-            Ok(archive) => memory.archive = archive,
-            Err(_) => {
-                self.is_damaged = true;
-                memory.was_rebuilt = true;
-                memory.forget_what_was_met();
-            }
+        match self.unread_archive.take().map(read_archive) {
+            Some(Ok(archive)) => self.memory.archive = archive,
+            Some(Err(_)) => self.lose_archive(),
+            None => {}
         }
+        let memory = &mut self.memory;
         memory.entries.append(&mut memory.archive.closed_entries);
     }
 
@@ -89,31 +130,52 @@ impl MemoryFile {
 
     /// Whether another process has saved the memory since this one read it.
     pub fn is_outdated(&self) -> bool {
-        let first_line = |file| next_line::<String>(&mut BufReader::new(file));
-        let digest = File::open(&self.path).and_then(first_line);
-        digest.unwrap_or_default() != self.digest
+        let now = File::open(&self.path).and_then(|file| read_checksums(&mut BufReader::new(file)));
+        now.ok() != self.checksums
     }
 
     /// Call with the memory's lock held.
     pub fn save(&mut self, durability: Durability) -> Result<()> {
         self.open_archive();
-        let content = self.memory.as_two_lines()?;
-        let digest = ids::digest(&content);
-        if digest == self.digest && !self.is_damaged {
+        let (memory, archive) = self.memory.as_two_lines()?;
+        let checksums = Checksums {
+            memory: xxh3_64(&memory),
+            archive: xxh3_64(&archive),
+        };
+        if Some(checksums) == self.checksums && !self.is_damaged {
             return Ok(());
         }
         if self.is_damaged {
             files::rename(&self.path, &self.path.with_file_name(names::DAMAGED_MEMORY))?;
             self.is_damaged = false;
         }
-        let text = format!("\"{digest}\"\n{content}");
-        files::write_atomic(&self.path, text.as_bytes(), durability)?;
-        self.digest = digest;
+        let content = [as_line(&checksums)?, memory, archive].concat();
+        files::write_atomic(&self.path, &content, durability)?;
+        self.checksums = Some(checksums);
+        remove_leftovers_beside(&self.path);
         match &self.marker {
             Some(marker) if !marker.exists() => files::write_atomic(marker, b"", Durability::Fast),
             _ => Ok(()),
         }
     }
+}
+
+/// Each is as large as the memory. One that cannot be removed now is tried again at the next save.
+fn remove_leftovers_beside(path: &Path) {
+    let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    let entries = path.parent().and_then(|folder| files::list(folder).ok());
+    for entry in entries.unwrap_or_default() {
+        if entry.name.starts_with(files::TEMP_PREFIX) && age(&entry.path) > Some(LEFTOVER_AGE) {
+            let _ = files::remove(&entry.path);
+        }
+    }
+}
+
+fn as_line(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(value)
+        .map_err(|cause| Error::internal(format!("cannot store the memory: {cause}")))?;
+    line.push(b'\n');
+    Ok(line)
 }
 
 fn marker(project: &Project) -> Option<PathBuf> {
@@ -123,24 +185,14 @@ fn marker(project: &Project) -> Option<PathBuf> {
 }
 
 impl Memory {
-    fn as_two_lines(&mut self) -> Result<String> {
+    fn as_two_lines(&mut self) -> Result<(Vec<u8>, Vec<u8>)> {
         let listed = self.listed_keys();
         let closed = self
             .entries
             .extract_if(.., |key, entry| entry.is_over() && !listed.contains(key));
         self.archive.closed_entries = closed.collect();
-        let lines = [
-            serde_json::to_string(self),
-            serde_json::to_string(&self.archive),
-        ];
+        let (memory, archive) = (as_line(self), as_line(&self.archive));
         self.entries.append(&mut self.archive.closed_entries);
-
-        let mut content = String::new();
-        for line in lines {
-            let failed = |cause| Error::internal(format!("cannot store the memory: {cause}"));
-            content += &line.map_err(failed)?;
-            content.push('\n');
-        }
-        Ok(content)
+        Ok((memory?, archive?))
     }
 }

@@ -137,8 +137,16 @@ fn kills_at_any_moment_lose_no_acknowledged_item_and_never_damage_the_memory() {
             assert_eq!(file.contains(item), own.contains(item), "{item} in {file}");
         }
     }
-    for file in worktrees[0].files_in(".git/gsd") {
-        let name = file.file_name().unwrap().to_string_lossy();
-        assert!(!name.starts_with('.'), "left over: {file:?}");
-    }
+}
+
+#[test]
+fn what_a_killed_save_left_is_removed_once_it_is_old() {
+    let [old, new] = [".git/gsd/.gsd-tmp-old", ".git/gsd/.gsd-tmp-new"];
+    let repo = Sandbox::new();
+    repo.write(old, "half");
+    repo.write(new, "half");
+    let file = std::fs::File::options().write(true).open(repo.path(old));
+    file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    repo.add("next Another");
+    assert!(!repo.has(old) && repo.has(new));
 }

@@ -22,7 +22,9 @@ fn released_resume(repo: &Sandbox) -> Report {
 /// Two committed pauses, with an edit, a close and a note.
 fn paused_by_us() -> Sandbox {
     let repo = Sandbox::new();
-    repo.gsd("pause --commit --next Parser --next Exporter --next Cache --next Index --human Deploy");
+    repo.gsd(
+        "pause --commit --next Parser --next Exporter --next Cache --next Index --human Deploy",
+    );
     let report = repo.resume();
     repo.gsd(&format!("edit {} --context slow", report.id("Index")));
     repo.gsd(&format!("drop {} --why later", report.id("Cache")));
@@ -136,7 +138,10 @@ fn the_two_can_take_turns_on_one_item() {
     let id = repo.resume().id("Exporter");
     for round in 0..2 {
         released(&repo, &format!("edit {id} --item 'Exporter {round}a'"));
-        assert_eq!(repo.resume().row("Exporter")["item"], format!("Exporter {round}a"));
+        assert_eq!(
+            repo.resume().row("Exporter")["item"],
+            format!("Exporter {round}a")
+        );
         repo.gsd(&format!("edit {id} --item 'Exporter {round}b'"));
         released(&repo, &format!("done {id}"));
         assert_eq!(repo.resume().row("Exporter")["priority"], "done");
