@@ -108,7 +108,7 @@ fn damage_to_any_one_line() {
 #[test]
 fn damage_that_is_still_json() {
     assert_is_rebuilt_after(|repo| change_line(repo, 1, |line| line.replace("Added", "Adqed")));
-    assert_is_rebuilt_after(|repo| change_line(repo, 2, |line| line.replace("long", "lung")));
+    assert_is_rebuilt_after(|repo| change_line(repo, 2, |line| line.replace("Keep", "Kelp")));
 }
 
 #[test]
