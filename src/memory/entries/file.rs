@@ -3,12 +3,13 @@
 //! The first line has a checksum for each of the others. The second is what `resume` needs, and the
 //! third is the archive, which is parsed only when something has changed.
 
-use super::{Archive, Memory};
+use super::{Archive, Line, Memory};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
 use crate::memory::shelf::{Shelf, names};
 use crate::project::Project;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -18,6 +19,14 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 const BUFFER_BYTES: usize = 1 << 16;
 /// No write takes this long, so a temporary file of this age is what a killed writer left.
 const LEFTOVER_AGE: Duration = Duration::from_secs(600);
+/// Enough for each worktree that is in use.
+const RECENT_BRANCHES: usize = 8;
+
+#[derive(Serialize, Deserialize)]
+struct FirstLine {
+    checksums: Checksums,
+    recent_branches: Vec<Option<String>>,
+}
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Checksums {
@@ -30,8 +39,10 @@ pub(in crate::memory) struct MemoryFile {
     path: PathBuf,
     /// Outside the memory's folder, so that the loss of that folder is noticed.
     marker: Option<PathBuf>,
-    /// The first line as it was read, if it could be.
+    /// As they were read, if they could be.
     checksums: Option<Checksums>,
+    /// This branch, then those that saved last. Only their files' closed items stay out of the archive.
+    recent_branches: Vec<Option<String>>,
     /// The rest of the very file that was opened, even if it has been replaced since.
     unread_archive: Option<BufReader<File>>,
     is_open: bool,
@@ -44,7 +55,7 @@ fn next_line(reader: &mut impl BufRead) -> io::Result<Vec<u8>> {
     Ok(line)
 }
 
-fn read_checksums(reader: &mut impl BufRead) -> io::Result<Checksums> {
+fn read_first_line(reader: &mut impl BufRead) -> io::Result<FirstLine> {
     Ok(serde_json::from_slice(&next_line(reader)?)?)
 }
 
@@ -74,6 +85,7 @@ impl MemoryFile {
             path: Shelf::shared(project).path(names::MEMORY),
             marker: marker(project),
             checksums: None,
+            recent_branches: Vec::new(),
             unread_archive: None,
             is_open: false,
             is_damaged: false,
@@ -84,12 +96,29 @@ impl MemoryFile {
             file.is_damaged = file.path.exists() && cause.kind() != io::ErrorKind::NotFound;
             file.memory.was_rebuilt = file.is_damaged || has_existed;
         }
+        file.prepare_for_branch(project);
         file
+    }
+
+    fn prepare_for_branch(&mut self, project: &Project) {
+        let branch = project.branch().map(str::to_owned);
+        self.recent_branches.retain(|recent| *recent != branch);
+        self.recent_branches.insert(0, branch);
+        self.recent_branches.truncate(RECENT_BRANCHES);
+
+        let memory = &self.memory;
+        let line = memory.known_line_of(project).map(|id| memory.line(id));
+        let is_archived = |key: &String| !memory.entries.contains_key(key);
+        if line.is_some_and(|line| keys_in_file(line).any(is_archived)) {
+            self.open_archive();
+        }
     }
 
     fn read_first_lines(&mut self) -> io::Result<()> {
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(&self.path)?);
-        let checksums = read_checksums(&mut reader)?;
+        let first_line = read_first_line(&mut reader)?;
+        let checksums = first_line.checksums;
+        self.recent_branches = first_line.recent_branches;
         self.checksums = Some(checksums);
         let line = next_line(&mut reader)?;
         if xxh3_64(&line) != checksums.memory {
@@ -130,14 +159,15 @@ impl MemoryFile {
 
     /// Whether another process has saved the memory since this one read it.
     pub fn is_outdated(&self) -> bool {
-        let now = File::open(&self.path).and_then(|file| read_checksums(&mut BufReader::new(file)));
-        now.ok() != self.checksums
+        let now =
+            File::open(&self.path).and_then(|file| read_first_line(&mut BufReader::new(file)));
+        now.ok().map(|line| line.checksums) != self.checksums
     }
 
     /// Call with the memory's lock held.
     pub fn save(&mut self, durability: Durability) -> Result<()> {
         self.open_archive();
-        let (memory, archive) = self.memory.as_two_lines()?;
+        let (memory, archive) = self.memory.as_two_lines(&self.recent_branches)?;
         let checksums = Checksums {
             memory: xxh3_64(&memory),
             archive: xxh3_64(&archive),
@@ -149,7 +179,11 @@ impl MemoryFile {
             files::rename(&self.path, &self.path.with_file_name(names::DAMAGED_MEMORY))?;
             self.is_damaged = false;
         }
-        let content = [as_line(&checksums)?, memory, archive].concat();
+        let first_line = FirstLine {
+            checksums,
+            recent_branches: self.recent_branches.clone(),
+        };
+        let content = [as_line(&first_line)?, memory, archive].concat();
         files::write_atomic(&self.path, &content, durability)?;
         self.checksums = Some(checksums);
         remove_leftovers_beside(&self.path);
@@ -184,9 +218,18 @@ fn marker(project: &Project) -> Option<PathBuf> {
     Some(info.join(format!("{folder}-has-memory")))
 }
 
+fn keys_in_file(line: &Line) -> impl Iterator<Item = &String> {
+    line.visit.iter().flat_map(|visit| {
+        let own = visit.listed.iter().map(|listed| &listed.key);
+        own.chain(&visit.closed_strangers)
+    })
+}
+
 impl Memory {
-    fn as_two_lines(&mut self) -> Result<(Vec<u8>, Vec<u8>)> {
-        let listed = self.listed_keys();
+    fn as_two_lines(&mut self, recent_branches: &[Option<String>]) -> Result<(Vec<u8>, Vec<u8>)> {
+        let is_recent = |line: &&Line| recent_branches.contains(&line.branch);
+        let recent = self.lines.iter().filter(is_recent);
+        let listed: HashSet<&String> = recent.flat_map(keys_in_file).collect();
         let closed = self
             .entries
             .extract_if(.., |key, entry| entry.is_over() && !listed.contains(key));

@@ -133,3 +133,17 @@ fn a_fresh_clone_has_lost_nothing() {
     let clone = with_items_everywhere().cloned("");
     assert_eq!(clone.resume()["warnings"], json!([]));
 }
+
+#[test]
+fn a_branch_that_was_left_long_ago_still_shows_its_closed_items() {
+    let repo = Sandbox::new();
+    repo.git("worktree add -q ../linked -b side");
+    let linked = repo.at("../linked");
+    linked.gsd("pause --done Parser");
+    linked.resume().row("Parser");
+    for number in 0..10 {
+        repo.git(&format!("switch -qc branch-{number}"));
+        repo.gsd("resume");
+    }
+    linked.gsd("resume").omits(WARNING).prints("Parser");
+}
