@@ -147,12 +147,12 @@ impl Memory {
     }
 
     fn words_of(&self, line: LineId) -> Option<Handoff> {
-        Some(handoff::parse(self.archive.words.get(&line)?).ok()?.handoff)
+        Some(handoff::parse(self.words.get(&line)?).ok()?.handoff)
     }
 
     pub(super) fn keep_words(&mut self, line: LineId, words: &Handoff) {
         if let Ok(text) = words.to_text() {
-            self.archive.words.insert(line, text);
+            self.words.insert(line, text);
             self.lines[line].pause = Some(words.pause_mark());
         }
     }

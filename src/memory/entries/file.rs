@@ -3,13 +3,13 @@
 //! The first line has a checksum for each of the others. The second is what `resume` needs, and the
 //! third is the archive, which is parsed only when something has changed.
 
-use super::{Archive, Line, Memory};
+use super::Memory;
+use super::archive::Archive;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Durability};
 use crate::memory::shelf::{Shelf, names};
 use crate::project::Project;
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ pub(in crate::memory) struct MemoryFile {
     marker: Option<PathBuf>,
     /// As they were read, if they could be.
     checksums: Option<Checksums>,
-    /// This branch, then those that saved last. Only their files' closed items stay out of the archive.
+    /// This branch, then those that saved last. Only what their tables show stays out of the archive.
     recent_branches: Vec<Option<String>>,
     /// The rest of the very file that was opened, even if it has been replaced since.
     unread_archive: Option<BufReader<File>>,
@@ -102,16 +102,12 @@ impl MemoryFile {
 
     fn prepare_for_branch(&mut self, project: &Project) {
         let branch = project.branch().map(str::to_owned);
+        if !self.recent_branches.contains(&branch) {
+            self.open_archive();
+        }
         self.recent_branches.retain(|recent| *recent != branch);
         self.recent_branches.insert(0, branch);
         self.recent_branches.truncate(RECENT_BRANCHES);
-
-        let memory = &self.memory;
-        let line = memory.known_line_of(project).map(|id| memory.line(id));
-        let is_archived = |key: &String| !memory.entries.contains_key(key);
-        if line.is_some_and(|line| keys_in_file(line).any(is_archived)) {
-            self.open_archive();
-        }
     }
 
     fn read_first_lines(&mut self) -> io::Result<()> {
@@ -144,12 +140,10 @@ impl MemoryFile {
     pub fn open_archive(&mut self) {
         self.is_open = true;
         match self.unread_archive.take().map(read_archive) {
-            Some(Ok(archive)) => self.memory.archive = archive,
+            Some(Ok(archive)) => self.memory.unpack(archive),
             Some(Err(_)) => self.lose_archive(),
             None => {}
         }
-        let memory = &mut self.memory;
-        memory.entries.append(&mut memory.archive.closed_entries);
     }
 
     /// Whether the memory may differ from the file.
@@ -167,7 +161,10 @@ impl MemoryFile {
     /// Call with the memory's lock held.
     pub fn save(&mut self, durability: Durability) -> Result<()> {
         self.open_archive();
-        let (memory, archive) = self.memory.as_two_lines(&self.recent_branches)?;
+        let packed = self.memory.pack(&self.recent_branches);
+        let (memory, archive) = (as_line(&self.memory), as_line(&packed));
+        self.memory.unpack(packed);
+        let (memory, archive) = (memory?, archive?);
         let checksums = Checksums {
             memory: xxh3_64(&memory),
             archive: xxh3_64(&archive),
@@ -216,26 +213,4 @@ fn marker(project: &Project) -> Option<PathBuf> {
     let folder = project.shared_dir.file_name()?.to_string_lossy();
     let info = project.planning_repo()?.common_dir.join("info");
     Some(info.join(format!("{folder}-has-memory")))
-}
-
-fn keys_in_file(line: &Line) -> impl Iterator<Item = &String> {
-    line.visit.iter().flat_map(|visit| {
-        let own = visit.listed.iter().map(|listed| &listed.key);
-        own.chain(&visit.closed_strangers)
-    })
-}
-
-impl Memory {
-    fn as_two_lines(&mut self, recent_branches: &[Option<String>]) -> Result<(Vec<u8>, Vec<u8>)> {
-        let is_recent = |line: &&Line| recent_branches.contains(&line.branch);
-        let recent = self.lines.iter().filter(is_recent);
-        let listed: HashSet<&String> = recent.flat_map(keys_in_file).collect();
-        let closed = self
-            .entries
-            .extract_if(.., |key, entry| entry.is_over() && !listed.contains(key));
-        self.archive.closed_entries = closed.collect();
-        let (memory, archive) = (as_line(self), as_line(&self.archive));
-        self.entries.append(&mut self.archive.closed_entries);
-        Ok((memory?, archive?))
-    }
 }

@@ -235,13 +235,13 @@ impl Memory {
                 entry.done_on.push((child, done.clone()));
             }
         }
-        for lines in self.archive.history.values_mut() {
+        for lines in self.history.values_mut() {
             if lines.contains(&parent) {
                 lines.push(child);
             }
         }
-        if let Some(words) = self.archive.words.get(&parent) {
-            self.archive.words.insert(child, words.clone());
+        if let Some(words) = self.words.get(&parent) {
+            self.words.insert(child, words.clone());
             self.lines[child].pause = self.lines[parent].pause.clone();
         }
     }

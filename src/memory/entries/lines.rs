@@ -31,6 +31,7 @@ pub(in crate::memory) struct Line {
     pub(super) tip: Option<String>,
     /// Without a commit of its own it cannot have been merged, though its tip is in other branches.
     pub(super) has_commits: bool,
+    pub(super) has_live_entries: bool,
     /// The mark of the pause that its words are of.
     pub(super) pause: Option<String>,
     /// The commit whose handoff was last taken in while the branch was not checked out.
@@ -252,7 +253,7 @@ impl Memory {
     }
 
     /// With no sign of which branch is the default, it is the first that `gsd` met.
-    pub(super) fn default_line(&self, project: &Project) -> Option<LineId> {
+    pub(super) fn find_default_line(&self, project: &Project) -> Option<LineId> {
         let of_origin = project.repo.as_ref()?.default_branch_of_origin();
         let mut names = of_origin
             .as_deref()

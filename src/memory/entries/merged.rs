@@ -10,14 +10,12 @@ use std::collections::HashSet;
 impl Memory {
     /// The other lines that could have been merged into this one and have something to show for it.
     fn merge_candidates(&self, id: LineId) -> Vec<(LineId, &str)> {
-        let entries = self.entries.values();
-        let with_entries: HashSet<LineId> = entries.flat_map(|entry| entry.live_lines()).collect();
         let mut candidates = Vec::new();
         for (other, line) in self.lines.iter().enumerate() {
             if let Some(tip) = &line.tip
                 && other != id
                 && line.has_commits
-                && with_entries.contains(&other)
+                && line.has_live_entries
             {
                 candidates.push((other, tip.as_str()));
             }
@@ -41,6 +39,11 @@ impl Memory {
 
     /// If git cannot tell, no line counts as merged, and their items are in their branches' rows.
     pub(super) fn find_what_is_merged(&mut self, id: LineId, project: &Project) {
+        let entries = self.entries.values();
+        let with_entries: HashSet<LineId> = entries.flat_map(|entry| entry.live_lines()).collect();
+        for (other, line) in self.lines.iter_mut().enumerate() {
+            line.has_live_entries = with_entries.contains(&other);
+        }
         if self.knows_what_is_merged(id, project) {
             return;
         }

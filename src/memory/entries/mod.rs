@@ -8,6 +8,7 @@
 //!   `checked_out.rs` is for the one in the work tree, which may be old, edited or another branch's.
 //! - `view.rs` says what is seen from one branch, and `file.rs` reads and saves the memory.
 
+mod archive;
 mod checked_out;
 mod committed;
 mod file;
@@ -42,18 +43,15 @@ pub(super) struct Memory {
     entries: BTreeMap<String, Stored>,
     /// How many entries there have been.
     count: u64,
-    #[serde(skip)]
-    archive: Archive,
-}
+    /// As it was last found.
+    default_line: Option<LineId>,
 
-/// What an ordinary `resume` does not need, and so does not read.
-#[derive(Default, Serialize, Deserialize)]
-struct Archive {
-    /// Empty while the archive is open: they are then with the others.
-    closed_entries: BTreeMap<String, Stored>,
+    // These two are empty until the archive is opened.
     /// Each line's last words, as the text of a handoff with no items.
+    #[serde(skip)]
     words: BTreeMap<LineId, String>,
     /// The history files that have been taken in, each with the lines that have yet to commit it.
+    #[serde(skip)]
     history: BTreeMap<String, Vec<LineId>>,
 }
 
@@ -61,7 +59,7 @@ impl Memory {
     /// Every item's id and versions, in the order in which they were met.
     pub fn lives(&self) -> Vec<(&Item, &[Version])> {
         let all = self.in_order().into_iter();
-        all.map(|entry| (&entry.item, &entry.versions[..]))
+        all.map(|entry| (&entry.item, &entry.past.versions[..]))
             .collect()
     }
 
@@ -74,14 +72,14 @@ impl Memory {
     /// Every text and context that an entry has had.
     pub fn texts_of(&self, key: &str) -> Vec<String> {
         let versions = self.entries.get(key).into_iter();
-        let versions = versions.flat_map(|entry| &entry.versions);
+        let versions = versions.flat_map(|entry| &entry.past.versions);
         versions.flat_map(Version::texts).collect()
     }
 
     /// The history files that are in no commit yet: this line's, and those of the others.
     pub fn uncommitted_history(&self, line: LineId) -> (Vec<String>, Vec<String>) {
         let (mut own, mut others) = (Vec::new(), Vec::new());
-        for (name, lines) in &self.archive.history {
+        for (name, lines) in &self.history {
             if lines.contains(&line) {
                 own.push(name.clone());
             } else if !lines.is_empty() {
@@ -92,14 +90,14 @@ impl Memory {
     }
 
     pub fn knows_history_file(&self, name: &str) -> bool {
-        self.archive.history.contains_key(name)
+        self.history.contains_key(name)
     }
 
     pub fn add_history_file(&mut self, name: String, uncommitted_on: Vec<LineId>) {
-        self.archive.history.insert(name, uncommitted_on);
+        self.history.insert(name, uncommitted_on);
     }
 
     pub fn all_words(&mut self) -> impl Iterator<Item = &mut String> {
-        self.archive.words.values_mut()
+        self.words.values_mut()
     }
 }

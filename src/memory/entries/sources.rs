@@ -54,6 +54,7 @@ impl MemoryFile {
         let tips = project.repo.as_ref().and_then(|repo| repo.branches().ok());
         let worktrees = changed_worktrees(&self.memory, project);
         if worktrees.is_empty()
+            && !self.is_open()
             && let Some(line) = self.memory.unchanged_line(project, tips.as_ref(), file)
         {
             return self.memory.here(line, project);
@@ -61,12 +62,13 @@ impl MemoryFile {
 
         self.open_archive();
         let memory = &mut self.memory;
-        let is_first_run = memory.archive.history.is_empty() && memory.archive.words.is_empty();
+        let is_first_run = memory.history.is_empty() && memory.words.is_empty();
         if let Some((repo, tips)) = project.repo.as_ref().zip(tips.as_ref()) {
             memory.follow_branches(project, repo, tips);
         }
         let line = memory.line_of(project);
         let here = memory.here(line, project);
+        memory.default_line = here.default_line;
         // What many branches have is then the default one's, or else this one's.
         if let Some(default) = here.default_line.filter(|default| *default != line) {
             memory.meet_tip(project, &here.on(default));
@@ -103,7 +105,7 @@ impl Memory {
     fn here(&self, line: LineId, project: &Project) -> Here {
         Here {
             line,
-            default_line: self.default_line(project),
+            default_line: self.find_default_line(project),
             now: project.now,
         }
     }
@@ -121,6 +123,7 @@ impl Memory {
         let is_unchanged = visit.stamp == stamp(project, file.text.as_deref())
             && !visit.has_other_words
             && !visit.lacks_snapshot
+            && self.default_line == self.find_default_line(project)
             && !branches
                 .is_some_and(|(repo, tips)| self.have_branches_changed(project, repo, tips))
             && self.knows_what_is_merged(line, project);
@@ -156,12 +159,7 @@ impl Memory {
             return;
         }
         let mut names = history::committed_at(project, &tip);
-        names.retain(|name, _| {
-            self.archive
-                .history
-                .insert(name.clone(), Vec::new())
-                .is_none()
-        });
+        names.retain(|name, _| self.history.insert(name.clone(), Vec::new()).is_none());
         for file in history::read_committed(project, &names) {
             self.take_history_file(&file, on.source(), Claim::Borrow);
         }
@@ -195,11 +193,11 @@ impl Memory {
                 self.take_history_file(&file, here.source(), Claim::Borrow);
             }
             for name in names.into_keys() {
-                self.archive.history.insert(name, Vec::new());
+                self.history.insert(name, Vec::new());
             }
         }
 
-        let is_new = |name: &str| !self.archive.history.contains_key(name);
+        let is_new = |name: &str| !self.history.contains_key(name);
         for file in history::read_folder(&project.history_dir(), is_new).files {
             let paused_on = file.handoff.paused_branch();
             let line = paused_on.and_then(|branch| self.line_named(branch));
@@ -235,7 +233,7 @@ impl Memory {
 
     /// The copies that outlive a lost memory, and those that an older `gsd` kept in its place.
     fn meet_what_was_stored(&mut self, project: &Project, here: &Here) {
-        let is_new = |name: &str| !self.archive.history.contains_key(name);
+        let is_new = |name: &str| !self.history.contains_key(name);
         for file in history::read_folder(&history::copies_dir(project), is_new).files {
             let line = self.line_or_here(file.handoff.paused_branch(), here);
             self.take_uncommitted(&file, &here.on(line));

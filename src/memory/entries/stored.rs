@@ -26,15 +26,23 @@ pub(super) struct Stored {
     /// Work that was done on a branch is done for the others only once they have that branch.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub done_on: Vec<(LineId, Item)>,
+    /// Empty until the archive is opened.
+    #[serde(skip)]
+    pub past: Past,
+    /// Someone typed it, and `gsd` has not written it yet.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub is_only_typed: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Past {
     pub versions: Vec<Version>,
     /// A mark for each content and each hand edit that has been taken in.
     seen: BTreeSet<String>,
     /// Marks for what was typed into each line's file, which a later edit there replaces.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     typed: Vec<(LineId, String)>,
-    /// Someone typed it, and `gsd` has not written it yet.
-    #[serde(skip_serializing_if = "Not::not")]
-    pub is_only_typed: bool,
 }
 
 /// An entry as it stood at some moment.
@@ -104,7 +112,7 @@ impl Stored {
         };
         // An item that was opened and closed before it was met says how it started.
         if let Some(status) = &item.was {
-            stored.versions.push(Version {
+            stored.past.versions.push(Version {
                 at: item.since.or(source.at),
                 status: status.clone(),
                 detail: None,
@@ -191,16 +199,16 @@ impl Stored {
         let typed = copy.stamp();
         let mut taken = merge(current, copy);
         for facet in Facet::ALL {
-            if is_rewritten && self.typed.contains(&edit_mark(facet)) {
+            if is_rewritten && self.past.typed.contains(&edit_mark(facet)) {
                 // It has changed its own last edit, perhaps back to what the revision says.
                 taken.copy_content(facet, copy);
                 continue;
             }
             let stamp = copy.revision.newest(facet).map(ToString::to_string);
-            if !typed.contains(&facet) || !self.seen.insert(stamp.unwrap_or_default()) {
+            if !typed.contains(&facet) || !self.past.seen.insert(stamp.unwrap_or_default()) {
                 continue;
             }
-            self.typed.push(edit_mark(facet));
+            self.past.typed.push(edit_mark(facet));
             let is_beaten = facet == Facet::State && !current.is_open() && !had_seen_a_close;
             if facet.is_prose() {
                 self.replace_typed_texts(&mut taken, copy, facet, source.line);
@@ -217,11 +225,11 @@ impl Stored {
     fn replace_typed_texts(&mut self, taken: &mut Item, copy: &Item, facet: Facet, line: LineId) {
         let mark = |text: &str| (line, format!("{}{}", facet.letter(), ids::digest(text)));
         let is_replaced = |text: &&str| {
-            self.typed.contains(&mark(text)) && !copy.prose(facet).any(|kept| kept == *text)
+            self.past.typed.contains(&mark(text)) && !copy.prose(facet).any(|kept| kept == *text)
         };
         let texts = taken.prose(facet).filter(|text| !is_replaced(text));
         taken.set_prose(facet, texts.map(str::to_owned).collect());
-        self.typed.extend(copy.prose(facet).map(mark));
+        self.past.typed.extend(copy.prose(facet).map(mark));
     }
 
     /// A copy with no revision was typed anew, or written by an older `gsd`. What was never seen
@@ -243,7 +251,7 @@ impl Stored {
                 Facet::State if is_typed => status_mark(copy),
                 _ => content_mark(copy, facet),
             };
-            let is_news = self.seen.insert(mark) || is_newer;
+            let is_news = self.past.seen.insert(mark) || is_newer;
             let is_later = match (facet, taken.is_open(), copy.is_open()) {
                 (Facet::State, true, false) => {
                     is_typed || copy.closed_at >= taken.since || !is_older
@@ -279,9 +287,9 @@ impl Stored {
         self.done_on.retain(|(_, done)| says_more(done));
         let after = self.seen_from(&[source.line]);
         if after.forgotten {
-            self.versions.clear();
-            self.seen.clear();
-            self.typed.clear();
+            self.past.versions.clear();
+            self.past.seen.clear();
+            self.past.typed.clear();
         }
         if after.revision != before.revision || after.forgotten {
             self.remember(&after, source);
@@ -296,13 +304,14 @@ impl Stored {
 
     fn remember(&mut self, item: &Item, source: Source) {
         let present = Facet::ALL.into_iter().filter(|facet| !item.lacks(*facet));
-        self.seen
+        self.past
+            .seen
             .extend(present.map(|facet| content_mark(item, facet)));
-        self.seen.insert(status_mark(item));
+        self.past.seen.insert(status_mark(item));
         let version = Version::of(item, source.at);
-        let last = self.versions.last();
+        let last = self.past.versions.last();
         if !last.is_some_and(|last| last.says_the_same_as(&version)) {
-            self.versions.push(version);
+            self.past.versions.push(version);
         }
     }
 }

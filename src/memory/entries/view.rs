@@ -182,7 +182,9 @@ fn give_handles(view: &mut View) {
     const ADDED_CHARACTERS: usize = 3;
 
     let mut holders: HashMap<String, usize> = HashMap::new();
-    let is_open = |guest: &&mut Guest| guest.reach != Reach::Closed;
+    let is_open = |guest: &&mut Guest| {
+        guest.reach != Reach::Closed && !(guest.reach == Reach::Folded && guest.item.is_note())
+    };
     let guests = view
         .guests
         .iter_mut()
