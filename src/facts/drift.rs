@@ -6,6 +6,7 @@ use crate::base::time::{HOUR, Time};
 use crate::git::{DirtyFile, Repo, Touch};
 use crate::handoff::Handoff;
 use crate::memory::baselines::{self, Baseline};
+use crate::memory::commits_since::{self, CommitsSince};
 use crate::memory::{Loaded, sessions};
 use crate::project::{Part, Project};
 use schemars::JsonSchema;
@@ -65,9 +66,7 @@ pub(crate) fn measure(project: &Project, loaded: &Loaded) -> Drift {
     }
     if let Some(commits) = commits_in_all_parts(project, handoff, baseline.as_ref()) {
         drift.commits = Some(commits.len() as u64);
-        drift
-            .changed_paths
-            .extend(commits.into_iter().flat_map(|touch| touch.paths));
+        drift.changed_paths.extend(commits.into_iter().flatten());
     }
     if let Some(files) = changed_files(project, handoff, baseline) {
         drift.files = Some(files.len() as u64);
@@ -131,22 +130,23 @@ fn commits_in_all_parts(
     project: &Project,
     handoff: &Handoff,
     baseline: Option<&Baseline>,
-) -> Option<Vec<Touch>> {
-    let mut touches = Vec::new();
+) -> Option<CommitsSince> {
+    let mut commits = Vec::new();
     if project.repo.is_some() || !project.has_sub_repos() {
-        touches = commits_since_pause(project, handoff)?;
+        commits = commits_since_pause(project, handoff)?;
     }
     for part in project.parts().filter(|part| part.is_sub_repo()) {
-        for mut touch in commits_in_sub_repo(part, handoff, baseline)? {
-            touch.paths = touch
-                .paths
-                .iter()
-                .map(|path| part.outer_name(path))
-                .collect();
-            touches.push(touch);
+        for touch in commits_in_sub_repo(part, handoff, baseline)? {
+            commits.push(
+                touch
+                    .paths
+                    .iter()
+                    .map(|path| part.outer_name(path))
+                    .collect(),
+            );
         }
     }
-    Some(touches)
+    Some(commits)
 }
 
 /// Only the checkout that paused knows where a sub-repository stood. Others go by the time.
@@ -163,18 +163,21 @@ fn commits_in_sub_repo(
 }
 
 /// Leaves out the commits that touch only the handoff and its history.
-fn commits_since_pause(project: &Project, handoff: &Handoff) -> Option<Vec<Touch>> {
+fn commits_since_pause(project: &Project, handoff: &Handoff) -> Option<CommitsSince> {
     let repo = project.repo.as_ref()?;
-    let mut touches = touches_since_pause(repo, handoff)?;
+    let commits = commits_since::get_or_ask(project, handoff, || {
+        let mut touches = touches_since_pause(repo, handoff)?;
+        touches.retain(|touch| {
+            // A merge lists no paths. In a subfolder, neither does a commit to the rest of the repository.
+            let is_merge_or_empty = touch.paths.is_empty() && repo.prefix.is_empty();
+            is_merge_or_empty || touch.paths.iter().any(|path| !project.owns(path))
+        });
+        Some(touches.into_iter().map(|touch| touch.paths).collect())
+    });
     if project.git_trouble().is_some() {
         return None;
     }
-    touches.retain(|touch| {
-        // A merge lists no paths. In a subfolder, neither does a commit to the rest of the repository.
-        let is_merge_or_empty = touch.paths.is_empty() && repo.prefix.is_empty();
-        is_merge_or_empty || touch.paths.iter().any(|path| !project.owns(path))
-    });
-    Some(touches)
+    commits
 }
 
 fn touches_since_pause(repo: &Repo, handoff: &Handoff) -> Option<Vec<Touch>> {
