@@ -1,7 +1,9 @@
 //! Copies of uncommitted files, under `refs/gsd/`.
 //!
-//! A snapshot is a commit with no parent that holds only those files, unfiltered, so they come
-//! back byte for byte. Making one leaves the index, the work tree and the stash alone.
+//! A snapshot is a tree that holds only those files, unfiltered, so they come back byte for byte.
+//! Its reference names a tag object, whose message describes it. With no commit in it, it stays
+//! out of `git log --all`. The first version stored a commit with the same tree and message.
+//! Making one leaves the index, the work tree and the stash alone.
 
 use super::Repo;
 use super::run::{self, nul_fields};
@@ -10,7 +12,8 @@ use crate::base::files::{self, Durability};
 use crate::base::paths;
 use crate::base::time::Time;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -30,32 +33,50 @@ pub(crate) enum Saved {
     Deleted,
     /// It was dirty, but a secret, too large, unreadable or a submodule.
     LeftOut,
+    /// A flood of untracked files. They are in the tree, and only their folder is named.
+    Folder,
 }
 
 impl Saved {
     pub fn has_content(self) -> bool {
-        self.mode().is_some()
+        self.mode().is_some() || self == Self::Folder
     }
 
-    fn mode(self) -> Option<&'static str> {
+    fn mode(self) -> Option<u32> {
         match self {
-            Self::File => Some("100644"),
-            Self::Executable => Some("100755"),
-            Self::Link => Some("120000"),
-            Self::Deleted | Self::LeftOut => None,
+            Self::File => Some(0o100644),
+            Self::Executable => Some(0o100755),
+            Self::Link => Some(0o120000),
+            Self::Deleted | Self::LeftOut | Self::Folder => None,
         }
     }
 }
 
-/// Stored as JSON, in the body of the commit's message.
+/// One version of a file, as git holds it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Blob {
+    pub id: String,
+    /// git's: 0o100644, 0o100755, or 0o120000 for a link.
+    pub mode: u32,
+}
+
+/// Stored as JSON, in the body of the message.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     #[serde(skip)]
     pub reference: String,
+    /// The id of the tree that holds the files.
+    #[serde(skip)]
+    pub tree: String,
     pub at: Time,
     /// HEAD's commit at the time.
     pub base: Option<String>,
     pub paths: BTreeMap<String, Saved>,
+    /// The index's version of a path, where that is neither HEAD's nor the work tree's.
+    #[serde(default)]
+    pub staged: BTreeMap<String, Blob>,
+    /// The keys of the open items that named its files. The first version did not record them.
+    pub items: Option<BTreeSet<String>>,
     /// Its checkout is on its project's list, in the clone that saved it. Older versions kept no list.
     #[serde(default)]
     pub listed: bool,
@@ -67,6 +88,11 @@ impl Snapshot {
         let name = self.reference.trim_start_matches(REFERENCES);
         name.split_once('/').map_or(name, |(checkout, _)| checkout)
     }
+
+    /// A later snapshot has a higher number, whatever the clock did.
+    pub fn order(&self) -> u64 {
+        paths::file_name(&self.reference).parse().unwrap_or(0)
+    }
 }
 
 impl Repo {
@@ -75,7 +101,7 @@ impl Repo {
         self.snapshots_under(&namespace(checkout))
     }
 
-    /// Those of every checkout and every project in this repository. Each checkout's are newest first.
+    /// Those of every checkout and every project in this repository. Newest first.
     pub fn every_snapshot(&self) -> Result<Vec<Snapshot>> {
         self.snapshots_under(REFERENCES)
     }
@@ -83,11 +109,20 @@ impl Repo {
     fn snapshots_under(&self, prefix: &str) -> Result<Vec<Snapshot>> {
         let listing = run::bytes(self.git(&[
             "for-each-ref",
-            "--sort=-refname",
-            "--format=%(refname) %(contents:body)%00",
+            "--format=%(refname) %(tree)%(object) %(contents:body)%00",
             prefix,
         ]))?;
-        Ok(nul_fields(&listing).filter_map(parse_snapshot).collect())
+        let mut snapshots: Vec<_> = nul_fields(&listing).filter_map(parse_snapshot).collect();
+        snapshots.sort_by_key(|snapshot| Reverse(snapshot.order()));
+        Ok(snapshots)
+    }
+
+    /// The work tree's version of a file. `None` where the snapshot has no copy of it.
+    pub fn saved_version(&self, snapshot: &Snapshot, name: &str) -> Option<Blob> {
+        Some(Blob {
+            mode: snapshot.paths.get(name)?.mode()?,
+            id: self.id_at(&snapshot.tree, name)?,
+        })
     }
 
     /// Stores `snapshot` as the one after `newest`, and fills in its reference.
@@ -116,7 +151,7 @@ impl Repo {
             let Ok(content) = self.content_on_disk(name) else {
                 continue;
             };
-            writeln!(out, "M {mode} inline {}", quoted(&self.stored_path(name)))?;
+            writeln!(out, "M {mode:o} inline {}", quoted(&self.stored_path(name)))?;
             write_data(out, &content)?;
         }
         writeln!(out, "done")
@@ -166,20 +201,20 @@ fn namespace(checkout: &str) -> String {
 /// the next one. If the clock stood still or went back, it still gets the highest number.
 fn next_reference(checkout: &str, time: Time, newest: Option<&Snapshot>) -> String {
     let mut number = time.millis().unsigned_abs();
-    if let Some(newest) = newest
-        && let Ok(highest) = paths::file_name(&newest.reference).parse::<u64>()
-    {
-        number = number.max(highest + 1);
+    if let Some(newest) = newest {
+        number = number.max(newest.order().saturating_add(1));
     }
     format!("{}{number:0NUMBER_DIGITS$}", namespace(checkout))
 }
 
-/// Reads `REFERENCE JSON`. `None` for a reference that is no snapshot.
+/// Reads `REFERENCE TREE JSON`. `None` for a reference that is no snapshot.
 fn parse_snapshot(record: &[u8]) -> Option<Snapshot> {
     let record = str::from_utf8(record).ok()?;
-    let (reference, json) = record.trim().split_once(' ')?;
+    let (reference, rest) = record.trim().split_once(' ')?;
+    let (tree, json) = rest.split_once(' ')?;
     let mut snapshot: Snapshot = serde_json::from_str(json).ok()?;
     snapshot.reference = reference.to_owned();
+    snapshot.tree = tree.to_owned();
     Some(snapshot)
 }
 
@@ -214,7 +249,7 @@ mod tests {
     use super::*;
 
     const RECORD: &[u8] = br#"
-refs/gsd/main/000000000005000 {"at":"1970-01-01T00:00:05Z","base":"abc","paths":{"a b":"left_out"}}
+refs/gsd/main/000000000005000 def {"at":"1970-01-01T00:00:05Z","base":"abc","paths":{"a b":"left_out"}}
 "#;
 
     #[test]

@@ -7,9 +7,8 @@ use crate::base::files;
 use crate::base::warning::Warning;
 use crate::formats::secrets;
 use crate::git::{DirtyFile, Saved, Snapshot, path};
-use crate::handoff::Handoff;
+use crate::handoff::{Handoff, Item};
 use crate::project::{Part, Project};
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 
@@ -39,7 +38,6 @@ pub(crate) fn left_behind(project: &Project, part: Part) -> Result<Vec<Snapshot>
     // On a list but not on ours, it is another project's, or came from another clone by a mirror.
     snapshots
         .retain(|snapshot| !snapshot.listed || checkout::is_listed(project, snapshot.checkout()));
-    snapshots.sort_by_key(|snapshot| Reverse(snapshot.at));
     Ok(snapshots)
 }
 
@@ -56,6 +54,14 @@ pub(crate) fn is_of(project: &Project, part: Part, snapshot: &Snapshot) -> bool 
         .iter()
         .filter(|(_, saved)| saved.has_content());
     held.all(|(name, _)| repo.id_at(&snapshot.reference, name).is_some())
+}
+
+/// Whether the item was open, and named one of its files, when the snapshot was saved.
+pub(crate) fn is_for(snapshot: &Snapshot, item: &Item) -> bool {
+    match &snapshot.items {
+        Some(keys) => keys.contains(&item.key),
+        None => Some(snapshot.at) >= item.since,
+    }
 }
 
 /// Saves the files that the edit has marked, and removes the snapshots that have expired.
@@ -76,6 +82,9 @@ fn save_in(part: Part, edit: &Edit, chosen: &BTreeMap<String, Saved>) -> Result<
     };
     let mut snapshot = Snapshot {
         reference: String::new(),
+        tree: String::new(),
+        staged: BTreeMap::new(),
+        items: None,
         at: part.project.now,
         base: part.project.head().map(str::to_owned),
         paths: BTreeMap::new(),
