@@ -39,6 +39,7 @@ pub(crate) enum Warning {
     // Things that could not be saved.
     LocalStateNotSaved(Error),
     NotRemembered(Error),
+    Flood { folder: String, files: usize },
     NotInSnapshot { path: String, why: String },
     NotCommitted { why: String },
     SessionNotCounted(Error),
@@ -153,6 +154,11 @@ impl Display for Warning {
             Self::LocalStateNotSaved(error) => write!(
                 out,
                 "the handoff was written, but not the project's memory or the snapshot: {error}"
+            ),
+            Self::Flood { folder, files } => write!(
+                out,
+                "{folder} holds {files} untracked files, so it is recorded as one folder; \
+                 if it is not your work, add it to .gitignore"
             ),
             Self::NotInSnapshot { path, why } => write!(out, "no copy of {path} was saved: {why}"),
             Self::NotCommitted { why } => write!(out, "nothing was committed: {why}"),

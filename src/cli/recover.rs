@@ -3,16 +3,27 @@
 use super::console::Console;
 use super::{Answer, Output, prompt};
 use crate::base::error::{Error, Result};
-use crate::base::text;
-use crate::ops::recover::{self, RecoverRequest, Recovery};
+use crate::base::text::{self, one_line, some_of};
+use crate::ops::recover::{
+    self, ListedSnapshot, RecoverRequest, Recovery, SavedFile, SavedIn, Unchecked,
+};
 use crate::project::Project;
 use std::path::PathBuf;
+
+/// Past so many lines of one kind, the rest are counted.
+const SHOWN_FILES: usize = 200;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Files or folders to bring back [default: what resume reports as lost]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Show the snapshots of every branch and worktree, and restore nothing
+    #[arg(long, conflicts_with_all = ["paths", "from", "to", "force"])]
+    list: bool,
+    /// Restore from this snapshot: all of it, or the given paths
+    #[arg(long, value_name = "ID")]
+    from: Option<String>,
     /// Write the files under this folder instead of into the project
     #[arg(long, value_name = "DIR")]
     to: Option<PathBuf>,
@@ -24,47 +35,201 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, console: &Console) -> Result<Answer> {
-    let files = recover::plan(
-        project,
-        &RecoverRequest {
-            paths: args.paths,
-            to: args.to,
-        },
-    )?;
+    if args.list {
+        return list(&args, project, console);
+    }
+    let request = RecoverRequest {
+        paths: args.paths.clone(),
+        from: args.from.clone(),
+        to: args.to.clone(),
+    };
+    let plan = recover::plan(project, &request)?;
     let mut recovery = Recovery {
         version: 1,
-        restored: Vec::new(),
-        skipped: Vec::new(),
+        failed: plan.failures,
+        unchecked: plan.unchecked.iter().map(doubt_in_words).collect(),
+        ..Recovery::default()
     };
-    for file in &files {
-        if file.has_newer_edits && !args.force && !may_overwrite(&file.name)? {
-            recovery.skipped.push(file.name.clone());
-        } else {
-            recover::restore(file)?;
-            recovery.restored.push(file.name.clone());
+    let mut lines = Vec::new();
+    for file in &plan.files {
+        match restore(file, &args) {
+            Ok(Outcome::Restored) => {
+                recovery.restored.push(file.name.clone());
+                recovery
+                    .older
+                    .extend(file.is_older.then(|| file.name.clone()));
+                recovery
+                    .staged
+                    .extend(file.has_staged_version().then(|| file.name.clone()));
+                let remarks = remarks(file, &args);
+                if lines.len() < SHOWN_FILES || !remarks.is_empty() {
+                    lines.push(format!("restored {}{remarks}", file.name));
+                }
+            }
+            Ok(Outcome::Skipped) => recovery.skipped.push(file.name.clone()),
+            Err(error) => recovery.failed.push(error),
         }
+    }
+    if recovery.restored.len() > lines.len() {
+        lines.push(format!(
+            "restored {} more",
+            recovery.restored.len() - lines.len()
+        ));
+    }
+    lines.extend(recovery.unchecked.iter().cloned());
+    if lines.is_empty() && plan.files.is_empty() && recovery.failed.is_empty() {
+        lines.push(match args.from {
+            Some(_) => "That snapshot holds no copy of any file.".into(),
+            None => {
+                "Nothing is lost. `gsd recover --list` shows the saved copies all the same.".into()
+            }
+        });
     }
 
     if args.output.is_json() {
         console.json(&recovery)?;
-    } else if files.is_empty() {
-        console.line("Nothing is lost. Name a path to bring back its saved copy all the same.")?;
     } else {
-        for name in &recovery.restored {
-            console.line(&format!("restored {}", text::one_line(name)))?;
-        }
+        lines
+            .iter()
+            .try_for_each(|line| console.line(&one_line(line)))?;
     }
-    if recovery.skipped.is_empty() {
-        return Ok(Answer::Yes);
+    conclude(recovery, &args, console)
+}
+
+enum Outcome {
+    Restored,
+    Skipped,
+}
+
+fn restore(file: &SavedFile, args: &Args) -> Result<Outcome> {
+    file.check_way()?;
+    if !args.force && file.has_newer_edits()? && !may_overwrite(&file.name)? {
+        return Ok(Outcome::Skipped);
     }
-    let skipped = text::some_of(&recovery.skipped, 10);
-    Err(
-        Error::refused(format!("newer edits were not overwritten: {skipped}"))
-            .hint("compare with `--to DIR`, or overwrite with `--force`"),
-    )
+    file.restore()?;
+    Ok(Outcome::Restored)
 }
 
 fn may_overwrite(name: &str) -> Result<bool> {
     Ok(prompt::is_possible()
         && prompt::confirm(&format!("{name} has newer edits. Overwrite them?"))?)
+}
+
+fn remarks(file: &SavedFile, args: &Args) -> String {
+    let mut remarks = String::new();
+    if file.has_staged_version() {
+        remarks += match args.to {
+            Some(_) => ", and its staged version, with .staged after its name",
+            None => ", and its staged version to the index (see `git diff --cached`)",
+        };
+    }
+    if file.is_older {
+        let id = file.snapshot_id();
+        remarks += &format!(
+            "; this copy, from snapshot {id}, is older than the last pause, which could save none"
+        );
+    }
+    remarks
+}
+
+/// Fails if anything was left undone. Each failure is shown, the last as the command's own.
+fn conclude(recovery: Recovery, args: &Args, console: &Console) -> Result<Answer> {
+    let mut failures = recovery.failed;
+    if failures.len() > SHOWN_FILES {
+        let more = text::count(failures.split_off(SHOWN_FILES).len(), "more file");
+        failures.push(
+            Error::refused(format!("{more} could not be restored"))
+                .hint("`--format json` names them all"),
+        );
+    }
+    if !recovery.skipped.is_empty() {
+        let skipped = some_of(&recovery.skipped, 10);
+        failures.push(
+            Error::refused(format!("newer edits were not overwritten: {skipped}"))
+                .hint("compare with `--to DIR`, or overwrite with `--force`"),
+        );
+    }
+    let Some(last) = failures.pop() else {
+        return Ok(Answer::Yes);
+    };
+    if !args.output.is_json() {
+        failures.iter().for_each(|failure| console.error(failure));
+    }
+    Err(last)
+}
+
+fn doubt_in_words(unchecked: &Unchecked) -> String {
+    let where_to_look = |snapshot: &Option<String>| match snapshot {
+        Some(id) => format!("`gsd recover --from {id} --to DIR` writes the saved copy."),
+        None => "No copy is in this clone.".into(),
+    };
+    match unchecked {
+        Unchecked::NeverPaused => {
+            "No pause is recorded for this project, so there is nothing to check against.".into()
+        }
+        Unchecked::Trouble(warning) => format!("Not checked: {warning}"),
+        Unchecked::NoFiles { item } => format!(
+            "Not checked: item {item} names no files. `gsd recover --list` shows what was saved."
+        ),
+        Unchecked::Files {
+            item,
+            files,
+            snapshot,
+        } => format!(
+            "Not checked: what became of {} (item {item}) cannot be told from here. {}",
+            some_of(files, 3),
+            where_to_look(snapshot)
+        ),
+        Unchecked::LostOnBranch {
+            branch,
+            files,
+            snapshot,
+        } => format!(
+            "Work paused on {branch} is lost: {}. {}",
+            some_of(files, 3),
+            where_to_look(snapshot)
+        ),
+        Unchecked::NoItem { snapshot } => format!(
+            "Not checked: no item stands for the newest snapshot. {}",
+            where_to_look(&Some(snapshot.clone()))
+        ),
+    }
+}
+
+fn list(args: &Args, project: &Project, console: &Console) -> Result<Answer> {
+    let snapshots = recover::list(project)?;
+    if args.output.is_json() {
+        console.json(&Recovery {
+            version: 1,
+            snapshots: Some(snapshots),
+            ..Recovery::default()
+        })?;
+    } else if snapshots.is_empty() {
+        console.line("This project has no snapshots.")?;
+    } else {
+        for snapshot in &snapshots {
+            console.line(&listed_line(snapshot, project))?;
+        }
+        console.line("Restore one with `gsd recover --from ID [PATH]`.")?;
+    }
+    Ok(Answer::Yes)
+}
+
+fn listed_line(snapshot: &ListedSnapshot, project: &Project) -> String {
+    let branch = snapshot
+        .branch
+        .as_ref()
+        .map(|branch| format!(" on {branch}"));
+    let worktree = match snapshot.worktree {
+        SavedIn::This => "",
+        SavedIn::Other => ", in another worktree",
+        SavedIn::Removed => ", in a removed worktree",
+    };
+    let files = match snapshot.files.as_slice() {
+        [] => "no copies".into(),
+        files => some_of(files, 5),
+    };
+    let when = snapshot.at.ago(project.now);
+    let story = format!("{when}{}{worktree}: {files}", branch.unwrap_or_default());
+    format!("{}  {}", snapshot.id, one_line(&story))
 }

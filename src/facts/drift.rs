@@ -99,10 +99,12 @@ fn changed_files<'p>(
     {
         return None;
     }
-    if let Some(at_pause) = baseline.and_then(|baseline| baseline.files) {
+    if let Some(baseline) = baseline
+        && let Some(at_pause) = baseline.files
+    {
         dirty.retain(|file| match at_pause.get(&file.path) {
             Some(fingerprint) => *fingerprint != file.fingerprint(&project.root),
-            None => true,
+            None => baseline.floods.holding(&file.path).is_none(),
         });
         return Some(dirty);
     }

@@ -5,6 +5,7 @@ pub(crate) mod frontmatter;
 pub(crate) mod lines;
 pub(crate) mod markdown;
 pub(crate) mod phase_id;
+pub(crate) mod secret_files;
 pub(crate) mod secrets;
 pub(crate) mod wording;
 pub(crate) mod yaml;

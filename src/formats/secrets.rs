@@ -3,7 +3,6 @@
 //! Whatever a pattern matches is masked, except its groups: group 1 stays before the mask, and
 //! group 2 after it.
 
-use crate::base::paths;
 use regex::bytes::{Regex, RegexBuilder};
 use std::sync::LazyLock;
 
@@ -44,34 +43,6 @@ const LABELLED_VALUE: &str = r#"(?xi)
     # The value, quoted or bare
     (?:"[^"\n]+"|'[^'\n]+'|[^\s"',;]{4,})"#;
 
-const SECRET_FILE_NAMES: &[&str] = &[
-    "id_rsa",
-    "id_dsa",
-    "id_ecdsa",
-    "id_ed25519",
-    "credentials",
-    "credentials.json",
-    "secrets.json",
-    "secrets.yml",
-    "secrets.yaml",
-];
-const SECRET_FILE_ENDINGS: &[&str] = &[
-    ".env",
-    ".pem",
-    ".key",
-    ".p12",
-    ".pfx",
-    ".jks",
-    ".keystore",
-    ".ppk",
-    ".netrc",
-    ".pgpass",
-    ".pypirc",
-    ".npmrc",
-];
-/// `.env.local` holds secrets, but `.env.example` is meant to be committed.
-const EXAMPLE_ENDINGS: &[&str] = &[".example", ".sample", ".template", ".dist"];
-
 /// Masks well-known shapes of token and key, and passwords in URLs.
 pub(crate) fn mask(text: &str) -> String {
     static SHAPES: LazyLock<Regex> = LazyLock::new(|| compile(KNOWN_SHAPES));
@@ -89,16 +60,6 @@ pub(crate) fn mask(text: &str) -> String {
 pub(crate) fn mask_transcript(text: &str) -> String {
     static LABELLED: LazyLock<Regex> = LazyLock::new(|| compile(LABELLED_VALUE));
     mask_matches(&LABELLED, &mask(text))
-}
-
-/// Whether a file's name says that it holds credentials.
-pub(crate) fn is_secret_file(path: &str) -> bool {
-    let name = paths::file_name(path).to_lowercase();
-    let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-    if SECRET_FILE_NAMES.contains(&name.as_str()) || ends_with_any(SECRET_FILE_ENDINGS) {
-        return true;
-    }
-    name.starts_with(".env.") && !ends_with_any(EXAMPLE_ENDINGS)
 }
 
 fn compile(pattern: &str) -> Regex {
@@ -169,16 +130,6 @@ mod tests {
             ("token: abc", "token: abc"),
         ] {
             assert_eq!(mask_transcript(text), masked);
-        }
-    }
-
-    #[test]
-    fn secret_files_are_known_by_name() {
-        for path in ["a/.env", ".env.local", "prod.env", "TLS.PEM", ".ssh/id_rsa"] {
-            assert!(is_secret_file(path), "{path}");
-        }
-        for path in [".env.example", "id_rsa.pub", "credentials/a.rs", "key.rs"] {
-            assert!(!is_secret_file(path), "{path}");
         }
     }
 }

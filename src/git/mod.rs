@@ -37,7 +37,7 @@ pub(crate) use operation::Operation;
 pub(crate) use raw_diff::Difference;
 pub(crate) use reflog::NewCommit;
 pub(crate) use setup::{OLDEST_VERSION, global_hooks_folder, version, version_number};
-pub(crate) use snapshot::{Blob, Saved, Snapshot};
+pub(crate) use snapshot::{Blob, Permissions, Saved, Snapshot, SnapshotKind};
 pub(crate) use staged::StagedFile;
 pub(crate) use stash::Stash;
 pub(crate) use status::DirtyFile;

@@ -66,9 +66,17 @@ pub(super) fn text_if_any(mut git: Command) -> Result<Option<String>> {
 /// Runs git with the input that `write` gives it.
 /// Its output is not read meanwhile, so this is for commands that print next to nothing.
 pub(super) fn with_input(
-    mut git: Command,
+    git: Command,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
+    answer_to(git, write).map(|_| ())
+}
+
+/// As [`with_input`], and returns the line that git prints.
+pub(super) fn answer_to(
+    mut git: Command,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<String> {
     git.stdin(Stdio::piped());
     let mut child = start(git)?;
     let written = match child.stdin.take() {
@@ -79,8 +87,9 @@ pub(super) fn with_input(
         None => Ok(()),
     };
     // If git stopped reading, its own message says more than "broken pipe".
-    finish(child)?;
-    written.map_err(cannot_run)
+    let output = finish(child)?;
+    written.map_err(cannot_run)?;
+    Ok(String::from_utf8_lossy(&output).trim_end().to_owned())
 }
 
 pub(super) fn start(mut git: Command) -> Result<Child> {

@@ -12,6 +12,8 @@ pub(crate) struct DirtyFile {
     pub path: String,
     pub untracked: bool,
     pub conflicted: bool,
+    /// The index has a version of it that is neither HEAD's nor the work tree's.
+    pub partly_staged: bool,
 }
 
 #[derive(Default)]
@@ -79,6 +81,7 @@ fn parse_entry(entry: &[u8], prefix: &str) -> Option<DirtyFile> {
         path: path::encode(name),
         untracked: &code == b"??",
         conflicted: code.contains(&b'U') || &code == b"AA" || &code == b"DD",
+        partly_staged: matches!(code, [b'M' | b'A' | b'T', b'M' | b'D' | b'T']),
     })
 }
 
@@ -113,6 +116,7 @@ mod tests {
             path: "a".into(),
             untracked: false,
             conflicted: false,
+            partly_staged: false,
         };
         assert_eq!(parse(b"D  a\0?? a\0", ""), [expected]);
     }

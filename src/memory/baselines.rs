@@ -1,6 +1,7 @@
 //! How the work tree stood at each pause on this checkout. Drift is measured from there.
 
 use super::shelf::{self, Shelf, names};
+use super::snapshots::{Floods, floods_in};
 use crate::agents;
 use crate::base::error::Result;
 use crate::base::files::Durability;
@@ -21,6 +22,9 @@ pub(crate) struct Baseline {
     pub session: Option<String>,
     /// Each dirty file's fingerprint; `None` if git could not tell.
     pub files: Option<BTreeMap<String, String>>,
+    /// Their files have no fingerprints, and do not count as drift.
+    #[serde(default)]
+    pub floods: Floods,
     /// The commit that each sub-repository was at, by its folder.
     #[serde(default)]
     pub sub_repo_heads: BTreeMap<String, String>,
@@ -41,9 +45,11 @@ pub(super) fn save(project: &Project, handoff: &Handoff) -> Result<()> {
     let Some(name) = record_name(handoff) else {
         return Ok(());
     };
+    let floods = floods_in(project);
     let files = project.dirty().map(|dirty| {
         dirty
             .iter()
+            .filter(|file| floods.holding(&file.path).is_none())
             .map(|file| (file.path.clone(), file.fingerprint(&project.root)))
             .collect()
     });
@@ -56,6 +62,7 @@ pub(super) fn save(project: &Project, handoff: &Handoff) -> Result<()> {
         at: project.now,
         session: agents::calling_session(project.environment()).map(str::to_owned),
         files,
+        floods,
         sub_repo_heads,
     };
     let shelf = Shelf::of(project);

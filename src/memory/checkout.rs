@@ -73,10 +73,12 @@ pub(super) fn is_listed(project: &Project, id: &str) -> bool {
 }
 
 /// The checkouts that still exist. Finding them starts no process.
-pub(super) struct Existing<'p> {
+pub(crate) struct Existing<'p> {
     project: &'p Project,
     /// Of every project that has a part in these repositories.
     ids: HashSet<String>,
+    /// Those of them that are this project's.
+    own_ids: HashSet<String>,
 }
 
 impl<'p> Existing<'p> {
@@ -89,10 +91,17 @@ impl<'p> Existing<'p> {
             shelves.extend(of_gsd.map(|entry| Shelf { dir: entry.path }));
         }
         let id_on = |shelf: &Shelf| shelf.load(names::CHECKOUT);
+        let is_own = |shelf: &&Shelf| shelf.dir.file_name() == project.state_dir.file_name();
         Self {
             project,
             ids: shelves.iter().filter_map(id_on).collect(),
+            own_ids: shelves.iter().filter(is_own).filter_map(id_on).collect(),
         }
+    }
+
+    /// Whether the id is, or is known to have been, a checkout of this project.
+    pub fn is_of_this_project(&self, id: &str) -> bool {
+        self.own_ids.contains(id) || is_listed(self.project, id)
     }
 
     pub fn has(&self, id: &str) -> bool {

@@ -72,6 +72,7 @@ impl Edit<'_> {
             return Ok(());
         }
         let unclaimed: Vec<String> = unclaimed.into_iter().map(str::to_owned).collect();
+        let unclaimed = self.fold_floods(unclaimed);
 
         let names_no_files =
             |item: &Item| item.status == Status::Uncommitted && item.files.is_empty();

@@ -27,7 +27,7 @@ pub(crate) struct Edit<'p> {
     pub(super) is_foreign: bool,
     /// Commands given here, which `gsd verify` may run without asking.
     pub(super) typed_commands: Vec<String>,
-    /// The dirty files to save a copy of.
+    /// The dirty files, and the floods, to save a copy of.
     pub(super) to_snapshot: BTreeSet<String>,
 }
 
@@ -160,6 +160,7 @@ impl<'p> Edit<'p> {
                 item.closed_at.get_or_insert(now);
             }
         }
+        self.mark_floods();
         self.note_where_files_are_dirty();
         body::ensure_title(&mut self.handoff.body, &self.project.name());
     }

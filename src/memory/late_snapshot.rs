@@ -29,13 +29,8 @@ pub(super) fn save_if_missing(
     let mut edit = Edit::begin(project, loaded, Some(checkout::claim(project)?));
     let mut newest = None;
     for part in project.parts() {
-        if let Some((repo, checkout)) = part.repo().zip(edit.checkout.as_ref()) {
-            newest = newest.max(
-                repo.snapshots(checkout)?
-                    .first()
-                    .map(|snapshot| snapshot.at),
-            );
-        }
+        let saved = snapshots::all(part.project)?;
+        newest = newest.max(saved.first().map(|snapshot| snapshot.at));
     }
     let is_ours = |item: &Item| item.checkout.is_none() || item.checkout == edit.checkout;
     let is_unsaved = |item: &Item| newest < paused_at.max(item.since).max(item.changed_at);

@@ -186,7 +186,7 @@ impl Edit<'_> {
                 item.files.push(path);
             } else {
                 self.to_snapshot.extend(dirty_within.clone());
-                item.files.extend(dirty_within);
+                item.files.extend(self.fold_floods(dirty_within));
             }
         }
         item.files.sort();

@@ -112,7 +112,12 @@ fn edit_and_write<T>(
         pause,
         needs_memory,
     } = settle::settle(&mut edit, &mut opened, destination)?;
-    let text = edit.handoff.to_text()?;
+    let text = match edit.handoff.to_text() {
+        Err(refusal) if refusal.is_over_limit() && mode == WriteMode::Write && edit.is_pause => {
+            return Err(snapshots::save_despite(refusal, &mut edit));
+        }
+        text => text?,
+    };
     if let Some((name, changes)) = pause {
         let bytes = changes.to_text()?.into_bytes();
         history.push(NewHistoryFile { name, bytes });

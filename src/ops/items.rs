@@ -48,8 +48,16 @@ fn change_items(
     })
 }
 
-pub(crate) fn add(project: &Project, patch: Patch) -> Result<ChangedItems> {
-    change_items(project, |edit| Ok(vec![edit.apply(patch)?]))
+pub(crate) fn add(project: &Project, mut patch: Patch) -> Result<ChangedItems> {
+    let names_no_files = patch.status == Some(Status::Uncommitted) && patch.files.is_none();
+    change_items(project, |edit| {
+        edit.retitle_automatic_item(&mut patch);
+        let index = edit.apply(patch)?;
+        if names_no_files {
+            edit.cover_dirty_files()?;
+        }
+        Ok(vec![index])
+    })
 }
 
 pub(crate) fn done(

@@ -5,22 +5,25 @@
 //! out of `git log --all`. The first version stored a commit with the same tree and message.
 //! Making one leaves the index, the work tree and the stash alone.
 
-use super::Repo;
+mod permissions;
+mod restore;
+mod save;
+
+pub(crate) use permissions::Permissions;
+
 use super::run::{self, nul_fields};
-use crate::base::error::{Error, Result};
-use crate::base::files::{self, Durability};
-use crate::base::paths;
+use super::{Head, Repo, path};
+use crate::base::error::Result;
 use crate::base::time::Time;
+use crate::base::{ids, paths};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
-use std::path::Path;
 
+const ID_LENGTH: usize = 7;
+const LINK_MODE: u32 = 0o120000;
+const EXECUTABLE_MODE: u32 = 0o100755;
 const REFERENCES: &str = "refs/gsd/";
-const SUBJECT: &str = "gsd snapshot of uncommitted work";
-/// Numbers are padded to this width, so that references sort by name as they do by number.
-const NUMBER_DIGITS: usize = 15;
 
 /// What a snapshot has of one path.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -45,8 +48,8 @@ impl Saved {
     fn mode(self) -> Option<u32> {
         match self {
             Self::File => Some(0o100644),
-            Self::Executable => Some(0o100755),
-            Self::Link => Some(0o120000),
+            Self::Executable => Some(EXECUTABLE_MODE),
+            Self::Link => Some(LINK_MODE),
             Self::Deleted | Self::LeftOut | Self::Folder => None,
         }
     }
@@ -60,6 +63,18 @@ pub(crate) struct Blob {
     pub mode: u32,
 }
 
+/// Why a snapshot was saved. Each kind is kept for its own time, and only a pause's can raise a row.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SnapshotKind {
+    /// By a pause, or by another command that gave an item its files.
+    #[default]
+    Pause,
+    /// By a later version. It can be listed and restored, and is never pruned.
+    #[serde(other)]
+    Unknown,
+}
+
 /// Stored as JSON, in the body of the message.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
@@ -68,13 +83,21 @@ pub(crate) struct Snapshot {
     /// The id of the tree that holds the files.
     #[serde(skip)]
     pub tree: String,
+    /// It is stored as a commit, as the first version did.
+    #[serde(skip)]
+    pub is_commit: bool,
+    #[serde(default)]
+    pub kind: SnapshotKind,
     pub at: Time,
+    pub branch: Option<String>,
     /// HEAD's commit at the time.
     pub base: Option<String>,
     pub paths: BTreeMap<String, Saved>,
     /// The index's version of a path, where that is neither HEAD's nor the work tree's.
     #[serde(default)]
     pub staged: BTreeMap<String, Blob>,
+    #[serde(default)]
+    pub permissions: Permissions,
     /// The keys of the open items that named its files. The first version did not record them.
     pub items: Option<BTreeSet<String>>,
     /// Its checkout is on its project's list, in the clone that saved it. Older versions kept no list.
@@ -83,6 +106,38 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
+    /// One with no files yet.
+    pub fn new(kind: SnapshotKind, at: Time, head: &Head) -> Self {
+        Self {
+            reference: String::new(),
+            tree: String::new(),
+            is_commit: false,
+            kind,
+            at,
+            branch: head.branch.clone(),
+            base: head.commit.clone(),
+            paths: BTreeMap::new(),
+            staged: BTreeMap::new(),
+            permissions: Permissions::default(),
+            items: Some(BTreeSet::new()),
+            listed: false,
+        }
+    }
+
+    /// What the user calls it.
+    pub fn id(&self) -> String {
+        ids::digest(&self.reference)[..ID_LENGTH].to_owned()
+    }
+
+    /// Whether something can be restored for this path.
+    pub fn has_copy_of(&self, name: &str) -> bool {
+        self.staged.contains_key(name)
+            || self
+                .paths
+                .get(name)
+                .is_some_and(|saved| saved.has_content())
+    }
+
     /// The id of the checkout that saved it.
     pub fn checkout(&self) -> &str {
         let name = self.reference.trim_start_matches(REFERENCES);
@@ -109,7 +164,7 @@ impl Repo {
     fn snapshots_under(&self, prefix: &str) -> Result<Vec<Snapshot>> {
         let listing = run::bytes(self.git(&[
             "for-each-ref",
-            "--format=%(refname) %(tree)%(object) %(contents:body)%00",
+            "--format=%(refname) %(objecttype) %(tree)%(object) %(contents:body)%00",
             prefix,
         ]))?;
         let mut snapshots: Vec<_> = nul_fields(&listing).filter_map(parse_snapshot).collect();
@@ -125,71 +180,28 @@ impl Repo {
         })
     }
 
-    /// Stores `snapshot` as the one after `newest`, and fills in its reference.
-    pub fn save_snapshot(
+    /// The files that were saved of a [`Saved::Folder`].
+    pub fn saved_in_folder(
         &self,
-        checkout: &str,
-        snapshot: &mut Snapshot,
-        newest: Option<&Snapshot>,
-    ) -> Result<()> {
-        snapshot.reference = next_reference(checkout, snapshot.at, newest);
-        let import = self.git(&["fast-import", "--quiet", "--done"]);
-        run::with_input(import, |input| self.write_import(snapshot, input))
+        snapshot: &Snapshot,
+        folder: &str,
+    ) -> Result<Vec<(String, Blob)>> {
+        let mut git = self.git(&[
+            "--literal-pathspecs",
+            "ls-tree",
+            "-r",
+            "-z",
+            &snapshot.tree,
+            "--",
+        ]);
+        git.arg(path::on_disk(folder));
+        Ok(parse_files(&run::bytes(git)?, 2))
     }
 
-    /// The snapshot's commit, in the language of `git fast-import`.
-    fn write_import(&self, snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> {
-        let message = format!("{SUBJECT}\n\n{}\n", serde_json::to_string(snapshot)?);
-        writeln!(out, "commit {}", snapshot.reference)?;
-        writeln!(out, "committer gsd <> {} +0000", snapshot.at.seconds())?;
-        write_data(out, message.as_bytes())?;
-        for (name, saved) in &snapshot.paths {
-            let Some(mode) = saved.mode() else {
-                continue;
-            };
-            // A file that went away a moment ago must not cost the others their copy.
-            let Ok(content) = self.content_on_disk(name) else {
-                continue;
-            };
-            writeln!(out, "M {mode:o} inline {}", quoted(&self.stored_path(name)))?;
-            write_data(out, &content)?;
-        }
-        writeln!(out, "done")
-    }
-
-    pub fn delete_snapshots(&self, snapshots: &[&Snapshot]) -> Result<()> {
-        if snapshots.is_empty() {
-            return Ok(());
-        }
-        run::with_input(self.git(&["update-ref", "--stdin"]), |input| {
-            for snapshot in snapshots {
-                writeln!(input, "delete {}", snapshot.reference)?;
-            }
-            Ok(())
-        })
-    }
-
-    /// Writes a saved file at `target`, replacing what is there.
-    pub fn restore(&self, snapshot: &Snapshot, name: &str, target: &Path) -> Result<()> {
-        let Some(content) = self.file_at(&snapshot.reference, name) else {
-            let message = format!("{} has no copy of it", snapshot.reference);
-            return Err(Error::not_found(message).in_file(name));
-        };
-        // Writing through a link would change the file that it points to.
-        if target.is_symlink() {
-            files::remove(target)?;
-        }
-        match snapshot.paths.get(name) {
-            Some(Saved::Link) => {
-                files::remove(target)?;
-                write_link(target, content)
-            }
-            Some(Saved::Executable) => {
-                files::write_atomic(target, &content, Durability::Fast)?;
-                files::make_executable(target)
-            }
-            _ => files::write_atomic(target, &content, Durability::Fast),
-        }
+    /// What the index has for each of the project's files.
+    pub fn staged_versions(&self) -> Result<BTreeMap<String, Blob>> {
+        let listing = run::bytes(self.git(&["ls-files", "--stage", "-z"]))?;
+        Ok(parse_files(&listing, 1).into_iter().collect())
     }
 }
 
@@ -197,59 +209,40 @@ fn namespace(checkout: &str) -> String {
     format!("{REFERENCES}{checkout}/")
 }
 
-/// A snapshot is numbered by its time, so that a lock left by a killed git is never in the way of
-/// the next one. If the clock stood still or went back, it still gets the highest number.
-fn next_reference(checkout: &str, time: Time, newest: Option<&Snapshot>) -> String {
-    let mut number = time.millis().unsigned_abs();
-    if let Some(newest) = newest {
-        number = number.max(newest.order().saturating_add(1));
-    }
-    format!("{}{number:0NUMBER_DIGITS$}", namespace(checkout))
+/// Each entry is a mode, more words of which one is the id, a tab and a name. Submodules are skipped.
+fn parse_files(listing: &[u8], place_of_id: usize) -> Vec<(String, Blob)> {
+    const SUBMODULE_MODE: u32 = 0o160000;
+
+    let parse = |entry: &[u8]| {
+        let tab = memchr::memchr(b'\t', entry)?;
+        let words: Vec<&str> = str::from_utf8(&entry[..tab]).ok()?.split(' ').collect();
+        let mode = u32::from_str_radix(words[0], 8).ok()?;
+        let id = (*words.get(place_of_id)?).to_owned();
+        (mode != SUBMODULE_MODE).then(|| (path::encode(&entry[tab + 1..]), Blob { id, mode }))
+    };
+    nul_fields(listing).filter_map(parse).collect()
 }
 
-/// Reads `REFERENCE TREE JSON`. `None` for a reference that is no snapshot.
+/// Reads `REFERENCE TYPE TREE JSON`. `None` for a reference that is no snapshot.
 fn parse_snapshot(record: &[u8]) -> Option<Snapshot> {
     let record = str::from_utf8(record).ok()?;
     let (reference, rest) = record.trim().split_once(' ')?;
+    let (object_type, rest) = rest.split_once(' ')?;
     let (tree, json) = rest.split_once(' ')?;
     let mut snapshot: Snapshot = serde_json::from_str(json).ok()?;
     snapshot.reference = reference.to_owned();
     snapshot.tree = tree.to_owned();
+    snapshot.is_commit = object_type == "commit";
     Some(snapshot)
-}
-
-fn write_data(out: &mut dyn Write, data: &[u8]) -> io::Result<()> {
-    writeln!(out, "data {}", data.len())?;
-    out.write_all(data)?;
-    writeln!(out)
-}
-
-/// Every byte as an octal escape, so that no name can be taken for a command.
-fn quoted(path: &[u8]) -> String {
-    let escaped: String = path.iter().map(|byte| format!("\\{byte:03o}")).collect();
-    format!("\"{escaped}\"")
-}
-
-#[cfg(unix)]
-fn write_link(link: &Path, destination: Vec<u8>) -> Result<()> {
-    use super::path;
-    use std::os::unix::fs::symlink;
-    files::create_dir(link.parent().unwrap_or(link))?;
-    symlink(path::from_bytes(destination), link).map_err(|cause| Error::io("link", link, &cause))
-}
-
-/// Like git, where links need special rights: a plain file that holds the destination.
-#[cfg(not(unix))]
-fn write_link(link: &Path, destination: Vec<u8>) -> Result<()> {
-    files::write_atomic(link, &destination, Durability::Fast)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::save::next_reference;
     use super::*;
 
     const RECORD: &[u8] = br#"
-refs/gsd/main/000000000005000 def {"at":"1970-01-01T00:00:05Z","base":"abc","paths":{"a b":"left_out"}}
+refs/gsd/main/000000000005000 commit def {"at":"1970-01-01T00:00:05Z","base":"abc","paths":{"a b":"left_out"}}
 "#;
 
     #[test]
@@ -259,6 +252,14 @@ refs/gsd/main/000000000005000 def {"at":"1970-01-01T00:00:05Z","base":"abc","pat
         assert_eq!(snapshot.base.as_deref(), Some("abc"));
         assert_eq!(snapshot.paths["a b"], Saved::LeftOut);
         assert!(parse_snapshot(b"refs/gsd/main/1 Some other commit").is_none());
+    }
+
+    #[test]
+    fn a_kind_from_a_later_version_is_no_pause() {
+        let record =
+            br#"refs/gsd/a/1 tag def {"kind":"new","at":"1970-01-01T00:00:05Z","paths":{}}"#;
+        assert_eq!(parse_snapshot(record).unwrap().kind, SnapshotKind::Unknown);
+        assert_eq!(parse_snapshot(RECORD).unwrap().kind, SnapshotKind::Pause);
     }
 
     #[test]
