@@ -31,15 +31,6 @@ impl<'p> Tracers<'p> {
         fates
     }
 
-    /// Each part's snapshots: this checkout's, and then those of removed worktrees, each newest first.
-    pub fn snapshots(&self) -> impl Iterator<Item = (Part<'p>, &Snapshot)> {
-        self.tracers.iter().flat_map(|(part, tracer)| {
-            let left_behind = tracer.left_behind.of_this_project();
-            let all = tracer.snapshots().iter().chain(left_behind);
-            all.map(|snapshot| (*part, snapshot))
-        })
-    }
-
     /// The snapshot with the newest copy of the item's own work on a file, and the part that has it.
     pub fn copy_of(&self, item: &Item, name: &str) -> Option<(Part<'p>, &Snapshot)> {
         let (holder, inner) = self.project.part_holding(name);

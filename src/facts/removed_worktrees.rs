@@ -31,12 +31,6 @@ impl<'p> LeftBehind<'p> {
         self.snapshots.get_or_init(list)
     }
 
-    /// Those that are this project's with no item to say so, newest first.
-    pub fn of_this_project(&self) -> impl Iterator<Item = &Snapshot> {
-        let is_ours = |snapshot: &&Snapshot| snapshots::is_of(self.project, self.part, snapshot);
-        self.all().iter().filter(is_ours)
-    }
-
     /// Those that name this file, of the removed worktree that paused the item. Newest first.
     pub fn naming(&self, item: &Item, name: &str) -> Vec<&Snapshot> {
         if item.checkout.is_none() || item.checkout == self.this_checkout {

@@ -42,6 +42,7 @@ mod recover;
 mod rules;
 mod sentences;
 mod settings;
+mod snapshots;
 mod statusline;
 mod table;
 #[cfg(unix)]

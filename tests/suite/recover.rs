@@ -156,12 +156,12 @@ fn twenty_snapshots_are_kept_and_any_that_an_open_item_needs() {
     repo.gsd("pause");
     repo.remove("first.txt");
     for round in 0..23 {
-        repo.write("app.txt", round.to_string());
+        repo.write("app.txt", "line\n".repeat(round + 1));
         repo.gsd("pause");
     }
     assert_eq!(repo.git("for-each-ref refs/gsd").lines().count(), 21);
     repo.git("checkout -q app.txt");
     repo.gsd("recover");
     assert_eq!(repo.read("first.txt"), "precious");
-    assert_eq!(repo.read("app.txt"), "22");
+    assert_eq!(repo.read("app.txt"), "line\n".repeat(23));
 }

@@ -65,7 +65,7 @@ pub(crate) fn left_behind(project: &Project, part: Part) -> Result<Vec<Snapshot>
 }
 
 /// Whether a snapshot is this project's. An older one shows it by the folder that its files are in.
-pub(crate) fn is_of(project: &Project, part: Part, snapshot: &Snapshot) -> bool {
+fn is_of(project: &Project, part: Part, snapshot: &Snapshot) -> bool {
     if checkout::is_listed(project, snapshot.checkout()) {
         return true;
     }

@@ -39,9 +39,11 @@ fn as_the_first_release_left_it(main: &Sandbox) {
         .git("for-each-ref --format=%(refname) refs/gsd")
         .lines()
     {
-        let message = main.git(&format!("log -1 --format=%B {reference}"));
-        assert_holds(&message, r#","listed":true"#);
-        main.write(".git/message", message.replace(r#","listed":true"#, ""));
+        let tag = main.git(&format!("cat-file tag {reference}"));
+        let description = tag.lines().last().unwrap();
+        let now: serde_json::Value = serde_json::from_str(description).unwrap();
+        let then = serde_json::json!({"at": now["at"], "base": now["base"], "paths": now["paths"]});
+        main.write(".git/message", format!("gsd snapshot\n\n{then}\n"));
         let commit = main.git(&format!("commit-tree -F .git/message {reference}^{{tree}}"));
         main.git(&format!("update-ref {reference} {}", commit.trim()));
     }
@@ -82,9 +84,7 @@ fn it_comes_back_in_any_worktree_however_its_own_went() {
             pause_in_worktree(&main, file);
             main.resume_all()
                 .shows("Payments", "uncommitted", ELSEWHERE);
-            main.run(&format!("gsd recover {file}"))
-                .exits(2)
-                .complains("no snapshot");
+            main.gsd("recover").prints("Not checked");
             remove(&main);
             assert_comes_back(&other, file);
             assert_comes_back(&main, file);
@@ -99,6 +99,8 @@ fn a_snapshot_of_the_first_release_comes_back() {
     as_the_first_release_left_it(&main);
     main.resume_all()
         .shows("Payments", "uncommitted", ELSEWHERE);
+    main.gsd("recover --list")
+        .prints("in another worktree: pay.txt");
     remove_worktree(&main);
     assert_comes_back(&main, "pay.txt");
 }
