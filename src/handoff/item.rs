@@ -4,7 +4,7 @@
 
 use super::body::Topic;
 use super::revision::Revision;
-use super::{Extra, Status};
+use super::{Extra, Status, commit_field};
 use crate::base::ids;
 use crate::base::time::Time;
 use schemars::JsonSchema;
@@ -109,6 +109,13 @@ impl Item {
 
     pub fn is_open(&self) -> bool {
         self.status.is_open()
+    }
+
+    /// The commits in which it was done. Of a range typed into the file, only the end is known.
+    pub fn commits(&self) -> impl Iterator<Item = &str> {
+        let revisions = commit_field::revisions(self.commit.as_deref().unwrap_or_default());
+        let last_of = |revision| commit_field::range(revision).map_or(revision, |(_, end)| end);
+        revisions.into_iter().map(last_of)
     }
 
     /// Its text and context, where ids of requirements and phases are looked for.

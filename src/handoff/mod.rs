@@ -4,6 +4,7 @@
 
 pub(crate) mod body;
 pub(crate) mod changes;
+pub(crate) mod commit_field;
 mod conflict;
 mod erase;
 pub(crate) mod fields;

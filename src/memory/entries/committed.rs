@@ -46,7 +46,8 @@ impl<'p> Committed<'p> {
             Some(is_open) => entry.is_open() || !is_open,
             None => false,
         };
-        let reaches_its_commit = |repo: &Repo| entry.commit.iter().any(|id| repo.reaches(id));
+        let last_commit = entry.commits().last();
+        let reaches_its_commit = |repo: &Repo| last_commit.is_some_and(|id| repo.reaches(id));
         self.any(holds) || (!entry.is_open() && self.project.repo.iter().any(reaches_its_commit))
     }
 

@@ -76,7 +76,7 @@ impl Version {
     pub fn of(item: &Item, paused_at: Option<Time>) -> Self {
         let others = item.prose(Facet::Text).skip(1);
         let others = others.chain(item.prose(Facet::Context));
-        let commit = item.commit.as_deref().filter(|_| !item.is_open());
+        let commit = item.commits().last().filter(|_| !item.is_open());
         let done_in = commit.map(|id| format!("commit {}", ids::short_commit(id)));
         let own_time = item.closed_at.or(item.changed_at).or(item.since);
         Self {
