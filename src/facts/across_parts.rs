@@ -1,61 +1,55 @@
 //! Questions about a project with sub-repositories, each put to the repository that can answer it.
 
+use super::Doubt;
 use super::work::{FileFate, Tracer};
 use crate::base::time::Time;
 use crate::git::{Commit, Snapshot};
 use crate::handoff::Item;
 use crate::project::{Part, Project};
+use std::cell::OnceCell;
+use std::collections::HashMap;
 
-/// A [`Tracer`] for each part of the project.
+/// A [`Tracer`] for each part of the project, made when a file there is first asked about.
 pub(crate) struct Tracers<'p> {
     project: &'p Project,
-    tracers: Vec<(Part<'p>, Tracer<'p>)>,
+    by_folder: HashMap<&'p str, OnceCell<Option<Tracer<'p>>>>,
 }
 
 impl<'p> Tracers<'p> {
     pub fn new(project: &'p Project) -> Self {
-        let with_tracer = |part: Part<'p>| (part, Tracer::new(project, part));
+        let parts = project.parts();
         Self {
             project,
-            tracers: project.parts().map(with_tracer).collect(),
+            by_folder: parts.map(|part| (part.folder, OnceCell::new())).collect(),
         }
     }
 
-    /// What became of each of the item's files, part by part.
+    /// What became of each of the item's files.
     pub fn trace(&self, item: &Item) -> Vec<(String, FileFate)> {
-        let mut fates = Vec::new();
-        for (part, tracer) in &self.tracers {
-            let traced = tracer.trace(&self.share_of(item, *part)).into_iter();
-            fates.extend(traced.map(|(name, fate)| (part.outer_name(&name), fate)));
-        }
-        fates
+        let fate = |name: &String| match self.trace_file(item, name) {
+            (part, FileFate::Renamed(inner), _) => FileFate::Renamed(part.outer_name(&inner)),
+            (_, fate, _) => fate,
+        };
+        let files = item.files.iter();
+        files.map(|name| (name.clone(), fate(name))).collect()
     }
 
-    /// The snapshot with the newest copy of the item's own work on a file, and the part that has it.
+    /// The snapshot with the item's work on a file, and the part that has it. If some of that work
+    /// is lost, it is the one that holds the lost work.
     pub fn copy_of(&self, item: &Item, name: &str) -> Option<(Part<'p>, &Snapshot)> {
-        let (holder, inner) = self.project.part_holding(name);
-        let mut tracers = self.tracers.iter();
-        let (part, tracer) = tracers.find(|(part, _)| part.folder == holder.folder)?;
-        let traced = tracer.snapshot_of(item, &inner).into_iter();
-        let mut candidates = traced.chain(tracer.left_behind.naming(item, &inner));
-        let snapshot = candidates.find(|snapshot| snapshot.paths[&inner].has_content())?;
-        Some((*part, snapshot))
+        let (part, _, snapshot) = self.trace_file(item, name);
+        let saved = snapshot?.paths.get(&part.inner_name(name)?)?;
+        Some((part, snapshot?)).filter(|_| saved.has_content())
     }
 
-    /// The item with only this part's files, by its names for them.
-    ///
-    /// Its `base` is no commit of a sub-repository. So there only the checkout that has the
-    /// snapshot can tell what became of a file, and no other takes an older commit for it.
-    fn share_of(&self, item: &Item, part: Part) -> Item {
-        let mut share = item.clone();
-        share.files.clear();
-        for name in &item.files {
-            let (holder, inner) = self.project.part_holding(name);
-            if holder.folder == part.folder {
-                share.files.push(inner);
-            }
-        }
-        share
+    fn trace_file(&self, item: &Item, name: &str) -> (Part<'p>, FileFate, Option<&Snapshot>) {
+        let (part, inner) = self.project.part_holding(name);
+        let tracer = self.by_folder[part.folder].get_or_init(|| Tracer::new(self.project, part));
+        let (fate, snapshot) = match tracer {
+            Some(tracer) => tracer.trace(item, &inner),
+            None => (FileFate::Unknown(Doubt::NoGit), None),
+        };
+        (part, fate, snapshot)
     }
 }
 

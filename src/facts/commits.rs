@@ -1,153 +1,230 @@
-//! What became of the commit in which an item was done.
+//! What became of the commits in which an item was done. It is done if HEAD has their changes now.
 
 use super::Doubt;
-use super::work::share_of_edit;
-use crate::git::{self, Commit, Repo};
-use crate::handoff::Item;
+use super::proof::{Change, History, Presence, Standing, Version};
+use crate::base::error::Result;
+use crate::git::{Repo, Step};
+use crate::handoff::{Item, Status};
+use crate::memory::commit_verdicts;
 use crate::project::{Part, Project};
+use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-const SEARCHED_COMMITS: usize = 5_000;
-const COMPARED_FILES: usize = 50;
-/// How much of a commit's edit HEAD must have, in each file, to count as holding it.
-const ENOUGH_OF_AN_EDIT: f64 = 0.8;
-/// A shorter subject, such as "fix", turns up in other commits' messages by chance.
-const DISTINCT_SUBJECT_LENGTH: usize = 12;
-const FULL_HASH_LENGTH: usize = 40;
-const SHORTEST_HASH_LENGTH: usize = 7;
-
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum CommitFate {
     Reachable(String),
-    /// Rebased or squashed into HEAD, as this commit if that is known.
+    /// Rebased or squashed into HEAD, as this commit if one brought it all.
     Rewritten(Option<String>),
     Reverted {
         by: String,
     },
-    NeverExisted,
+    /// This commit undid a part of it, or changed its lines before any commit held it whole.
+    Unclear(String),
+    /// HEAD has neither the commit nor its change.
+    NotHere,
+    // The rest can change while HEAD stands still, so it is never cached.
+    #[serde(skip)]
+    NeverExisted(String),
+    #[serde(skip)]
     OnBranch(String),
+    #[serde(skip)]
     Unknown(Doubt),
 }
 
 impl CommitFate {
     pub fn refutes_claim(&self) -> bool {
-        matches!(self, Self::Reverted { .. } | Self::NeverExisted)
+        matches!(self, Self::Reverted { .. } | Self::NeverExisted(_))
     }
-}
 
-/// `None` when the item names no commit.
-pub(crate) fn trace(project: &Project, item: &Item) -> Option<CommitFate> {
-    let revision = item.commit.as_deref()?;
-    if let Some((part, commit)) = project.find_commit(revision) {
-        return Some(trace_in(part.repo()?, item, Some(commit)));
-    }
-    // The commit is gone, and any of the repositories may have what replaced it.
-    let mut fate = CommitFate::Unknown(Doubt::NoGit);
-    for repo in project.parts().filter_map(Part::repo) {
-        fate = trace_in(repo, item, None);
-        if !matches!(fate, CommitFate::Unknown(_)) {
-            break;
+    /// An item's row tells of its worst-off commit. Lower is worse.
+    fn comfort(&self) -> u8 {
+        match self {
+            Self::NeverExisted(_) => 0,
+            Self::Reverted { .. } => 1,
+            Self::Unclear(_) => 2,
+            Self::NotHere | Self::OnBranch(_) | Self::Unknown(_) => 3,
+            Self::Reachable(_) | Self::Rewritten(_) => 4,
         }
     }
-    Some(fate)
 }
 
-fn trace_in(repo: &Repo, item: &Item, original: Option<Commit>) -> CommitFate {
-    if original.is_none() && item.commit_missing {
-        return CommitFate::NeverExisted;
-    }
-    let original_id = original.as_ref().map(|commit| commit.id.as_str());
-    let Ok(later) = repo.commits_after(original_id, SEARCHED_COMMITS) else {
-        return CommitFate::Unknown(Doubt::GitFailed);
-    };
-    let unless_reverted = |id: &str, fate: CommitFate| match revert_of(&later, id) {
-        Some(revert) => CommitFate::Reverted {
-            by: revert.id.clone(),
-        },
-        None => fate,
-    };
+/// The fates of all the commits that some done items name, found together.
+pub(crate) struct CommitFates(HashMap<String, CommitFate>);
 
-    if let Some(id) = original_id
-        && repo.reaches(id)
-    {
-        return unless_reverted(id, CommitFate::Reachable(id.to_owned()));
+impl CommitFates {
+    pub fn find(project: &Project, items: &[Item]) -> Self {
+        let done = items.iter().filter(|item| item.status == Status::Done);
+        let revisions: BTreeSet<&str> = done.flat_map(Item::commits).collect();
+        if revisions.is_empty() {
+            return Self(HashMap::new());
+        }
+        let mut verdicts = commit_verdicts::load(project);
+        let mut ids = BTreeMap::new();
+        let mut unjudged: HashMap<&str, Vec<String>> = HashMap::new();
+        for revision in revisions {
+            if verdicts.contains_key(revision) {
+                ids.insert(revision, revision.to_owned());
+            } else if let Some((part, commit)) = project.find_commit(revision) {
+                if !verdicts.contains_key(&commit.id) {
+                    let of_part = unjudged.entry(part.folder).or_default();
+                    of_part.push(commit.id.clone());
+                }
+                ids.insert(revision, commit.id);
+            }
+        }
+        for part in project.parts() {
+            if let (Some(repo), Some(ids)) = (part.repo(), unjudged.get(part.folder)) {
+                // A commit with no verdict reads "git could not tell".
+                verdicts.extend(judge_all(part.project, repo, ids).unwrap_or_default());
+            }
+        }
+        // A shallow clone can be deepened.
+        if !unjudged.is_empty() && !project.parts().filter_map(Part::repo).any(Repo::is_shallow) {
+            commit_verdicts::save(project, &verdicts);
+        }
+        let fate = |(revision, id): (&str, String)| {
+            let fate = match verdicts.get(&id) {
+                Some(CommitFate::NotHere) => look_elsewhere(project, &id),
+                Some(verdict) => verdict.clone(),
+                None => CommitFate::Unknown(Doubt::GitFailed),
+            };
+            (revision.to_owned(), fate)
+        };
+        Self(ids.into_iter().map(fate).collect())
     }
-    if let Some(successor) = later
-        .iter()
-        .rfind(|commit| replaces(commit, item, original.as_ref()))
-    {
-        return unless_reverted(
-            &successor.id,
-            CommitFate::Rewritten(Some(successor.id.clone())),
-        );
+
+    /// That of its worst-off commit, or else its last. `None` unless it is done and names one.
+    pub fn of(&self, project: &Project, item: &Item) -> Option<CommitFate> {
+        if item.status != Status::Done {
+            return None;
+        }
+        let fate = |revision: &str| match self.0.get(revision) {
+            Some(fate) => fate.clone(),
+            None if project.parts().all(|part| part.repo().is_none()) => {
+                CommitFate::Unknown(Doubt::NoGit)
+            }
+            None if item.commit_missing => CommitFate::NeverExisted(revision.to_owned()),
+            None => CommitFate::Unknown(Doubt::CommitNotFound),
+        };
+        let fates: Vec<CommitFate> = item.commits().map(fate).collect();
+        fates.into_iter().rev().min_by_key(CommitFate::comfort)
     }
-    let Some(original) = original else {
-        return CommitFate::Unknown(Doubt::CommitNotFound);
-    };
-    if head_has_changes_of(repo, &original) {
-        return CommitFate::Rewritten(None);
-    }
-    match repo.branch_holding(&original.id) {
+}
+
+fn look_elsewhere(project: &Project, id: &str) -> CommitFate {
+    let mut repos = project.parts().filter_map(Part::repo);
+    match repos.find_map(|repo| repo.branch_holding(id)) {
         Some(branch) => CommitFate::OnBranch(branch),
-        None => CommitFate::Unknown(Doubt::CommitOnNoBranch),
+        None => CommitFate::NotHere,
     }
 }
 
-/// Whether `candidate` is the item's commit after a rebase or a squash.
-fn replaces(candidate: &Commit, item: &Item, original: Option<&Commit>) -> bool {
-    let (subject, authored) = match (original, &item.commit_subject, item.commit_at) {
-        (Some(commit), ..) => (commit.subject(), commit.authored),
-        (None, Some(subject), Some(authored)) => (subject.as_str(), authored),
-        _ => return false,
-    };
-    if candidate.subject().starts_with("Revert ") {
-        return false;
+/// History is read at most once, however many commits there are.
+fn judge_all(project: &Project, repo: &Repo, ids: &[String]) -> Result<Vec<(String, CommitFate)>> {
+    let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+    let reached = repo.reached_among(&ids)?;
+    let history = LazyCell::new(|| History::after(repo, repo.fork_point(&ids)?.as_deref()));
+    let mut verdicts = Vec::new();
+    for step in repo.steps_to(&ids)? {
+        let commit = DoneCommit {
+            repo,
+            changes: changes_of(project, repo, &step),
+            is_reached: reached.contains(&step.commit),
+            id: step.commit,
+        };
+        // One unreadable file must not cost the other commits their verdicts.
+        if let Ok(fate) = commit.judge(|| history.as_ref().map_err(Clone::clone)) {
+            verdicts.push((commit.id, fate));
+        }
     }
-    // A rebase keeps the subject and the author's time.
-    if candidate.subject() == subject && candidate.authored == authored {
-        return true;
+    Ok(verdicts)
+}
+
+fn changes_of<'r>(project: &Project, repo: &'r Repo, step: &Step) -> Vec<Change<'r>> {
+    // Where a shallow clone is cut off, a commit seems to add every file.
+    if step.parents.is_empty() && repo.is_shallow() {
+        return Vec::new();
     }
-    // A squash lists the hash or the subject.
-    let hash = item.commit.as_deref().unwrap_or_default();
-    let lists_hash = hash.len() >= FULL_HASH_LENGTH && candidate.message.contains(hash);
-    candidate.committed >= authored && (lists_hash || lists_subject(&candidate.message, subject))
-}
-
-/// As GitHub's squashes do: `* subject`, or `subject (#12)`.
-fn lists_subject(message: &str, subject: &str) -> bool {
-    let is_the_subject = |line: &str| {
-        let rest = line.trim().trim_start_matches("* ").strip_prefix(subject);
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(" (#"))
+    let is_ours = |path: &str| {
+        repo.name_in_project(path)
+            .is_some_and(|name| project.owns(&name))
     };
-    subject.len() >= DISTINCT_SUBJECT_LENGTH && message.lines().any(is_the_subject)
+    let files = step.changes.iter().filter(|file| !is_ours(&file.path));
+    files
+        .map(|file| Change::new(repo, file.path.clone(), file.old.clone(), file.new.clone()))
+        .collect()
 }
 
-/// The commit that reverts this one and has not itself been reverted. `later` is newest first.
-fn revert_of<'c>(later: &'c [Commit], id: &str) -> Option<&'c Commit> {
-    later.iter().find(|commit| {
-        says_it_reverts(&commit.message, id) && revert_of(later, &commit.id).is_none()
-    })
+struct DoneCommit<'r> {
+    repo: &'r Repo,
+    id: String,
+    changes: Vec<Change<'r>>,
+    is_reached: bool,
 }
 
-fn says_it_reverts(message: &str, id: &str) -> bool {
-    message.split("This reverts commit ").skip(1).any(|rest| {
-        let hash = rest
-            .split(|c: char| !c.is_ascii_hexdigit())
-            .next()
-            .unwrap_or_default();
-        hash.len() >= SHORTEST_HASH_LENGTH && id.starts_with(hash)
-    })
-}
+impl DoneCommit<'_> {
+    fn judge<'h>(&self, history: impl FnOnce() -> Result<&'h History>) -> Result<CommitFate> {
+        if self.is_reached && self.is_whole_in_head()? {
+            return Ok(CommitFate::Reachable(self.id.clone()));
+        }
+        if self.changes.is_empty() {
+            return Ok(CommitFate::NotHere);
+        }
+        let history = history()?;
+        let fork = match self.is_reached {
+            true => Some(self.id.clone()),
+            false => self.repo.fork_point(&[&self.id])?,
+        };
+        let start = fork.map_or(0, |fork| history.index_after(&fork));
+        let deletions = self.changes.iter().filter(|change| change.after.is_none());
+        let deleted: BTreeSet<&str> = deletions.map(|change| change.path.as_str()).collect();
+        let follow =
+            |change| history.follow(self.repo, change, start, &|path| deleted.contains(path));
+        let standings: Result<Vec<Standing>> = self.changes.iter().map(follow).collect();
+        Ok(self.conclude(&standings?))
+    }
 
-fn head_has_changes_of(repo: &Repo, commit: &Commit) -> bool {
-    let parent = git::parent_of(&commit.id);
-    let head_has_edit = |name: &String| {
-        let before = repo.file_at(&parent, name);
-        let after = repo.file_at(&commit.id, name);
-        let now = repo.file_at("HEAD", name);
-        share_of_edit(before.as_deref(), after.as_deref(), now.as_deref()) >= ENOUGH_OF_AN_EDIT
-    };
-    match repo.touched_by(&commit.id) {
-        Ok(paths) => !paths.is_empty() && paths.iter().take(COMPARED_FILES).all(head_has_edit),
-        Err(_) => false,
+    fn is_whole_in_head(&self) -> Result<bool> {
+        for change in &self.changes {
+            let in_head = self.repo.blob_from_top("HEAD", &change.path);
+            if change.presence_in(in_head.map(Version::from).as_ref())? != Presence::Whole {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn conclude(&self, standings: &[Standing]) -> CommitFate {
+        let mut brought_by = BTreeSet::new();
+        let mut taken_back_by = Vec::new();
+        let mut changed_by = None;
+        let mut is_all_in_head = true;
+        for standing in standings {
+            is_all_in_head &= matches!(standing, Standing::InHead(_));
+            match standing {
+                Standing::InHead(commit) => drop(brought_by.insert(commit)),
+                Standing::TakenBack { by } => taken_back_by.push(by),
+                Standing::Unclear(commit) => changed_by = Some(commit),
+                Standing::NeverArrived => {}
+            }
+        }
+        if is_all_in_head && self.is_reached {
+            return CommitFate::Reachable(self.id.clone());
+        }
+        if is_all_in_head {
+            let sole = brought_by.first().filter(|_| brought_by.len() == 1);
+            return CommitFate::Rewritten(sole.and_then(|commit| (*commit).clone()));
+        }
+        if taken_back_by.len() == standings.len() {
+            let by = taken_back_by[0].clone();
+            return CommitFate::Reverted { by };
+        }
+        match taken_back_by.first().copied().or(changed_by) {
+            Some(commit) => CommitFate::Unclear(commit.clone()),
+            // A merge took the commit and left out its change.
+            None if self.is_reached => CommitFate::Unclear(self.id.clone()),
+            None => CommitFate::NotHere,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::across_parts::Tracers;
 use super::claims::{self, Claim};
-use super::commits::{self, CommitFate};
+use super::commits::{CommitFate, CommitFates};
 use super::jobs::{self, Liveness};
 use super::work::FileFate;
 use crate::handoff::{Handoff, Status};
@@ -34,11 +34,12 @@ pub(crate) struct LastVerify {
 pub(super) fn gather(project: &Project, handoff: &Handoff) -> Vec<ItemFacts> {
     let checkout = checkout::id(project);
     let tree_now = LazyCell::new(|| project.fingerprint());
+    let commits = CommitFates::find(project, &handoff.in_flight);
     let mut all = Vec::with_capacity(handoff.in_flight.len());
     for item in &handoff.in_flight {
         let mut facts = ItemFacts::default();
         match item.status {
-            Status::Done => facts.commit = commits::trace(project, item),
+            Status::Done => facts.commit = commits.of(project, item),
             Status::Background => facts.job = Some(jobs::liveness(item, checkout.as_deref())),
             Status::Blocking => facts.claims = claims::about(project, item),
             _ => {}

@@ -10,7 +10,7 @@ mod items;
 pub(crate) mod jobs;
 mod later_commits;
 mod plan_commits;
-mod removed_worktrees;
+mod proof;
 mod whereabouts;
 pub(crate) mod work;
 

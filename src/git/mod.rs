@@ -26,6 +26,8 @@ mod snapshot;
 mod staged;
 mod stash;
 mod status;
+mod steps;
+mod text_merge;
 mod work_tree;
 
 pub(crate) use brought_in::Stored;
@@ -41,6 +43,9 @@ pub(crate) use snapshot::{Blob, Permissions, Saved, Snapshot, SnapshotKind};
 pub(crate) use staged::StagedFile;
 pub(crate) use stash::Stash;
 pub(crate) use status::DirtyFile;
+pub(crate) use steps::{FileChange, Step};
+pub(crate) use text_merge::merge_text;
+pub(crate) use work_tree::read_as_blob;
 
 use history::HistoryCache;
 use status::StatusCache;

@@ -6,9 +6,6 @@ use crate::base::error::Result;
 use crate::base::time::Time;
 use std::collections::HashSet;
 
-/// How many of the other branches' commits are looked at.
-const MAX_COMMITS_ELSEWHERE: usize = 500;
-
 impl Repo {
     /// HEAD's commits that `base` does not have, newest first. With no base, all of them.
     pub fn touches_after(&self, base: Option<&str>) -> Result<Vec<Touch>> {
@@ -25,16 +22,6 @@ impl Repo {
         };
         let since = format!("--since={}", time.whole_seconds());
         self.touches(&[&since, head])
-    }
-
-    /// Recent commits that only other branches have.
-    pub fn touches_elsewhere(&self) -> Result<Vec<Touch>> {
-        let limit = format!("-{MAX_COMMITS_ELSEWHERE}");
-        let mut selection = vec![limit.as_str(), "--branches", "--remotes"];
-        if let Some(head) = &self.head().commit {
-            selection.extend(["--not", head]);
-        }
-        self.touches(&selection)
     }
 
     /// The project's paths that one commit changes.

@@ -10,6 +10,11 @@ pub(crate) struct Stash {
 }
 
 impl Stash {
+    /// The revision that holds what was staged.
+    pub fn index(&self) -> String {
+        format!("{}^2", self.id)
+    }
+
     /// The revision that holds its untracked files, which git keeps in a third parent.
     pub fn untracked(&self) -> String {
         format!("{}^3", self.id)

@@ -1,7 +1,7 @@
 //! The files on disk: reading them as git would, telling their versions apart, and committing them.
 
 use super::{DirtyFile, Repo, path, run};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::ids::digest;
 use crate::base::time::Time;
 use std::path::Path;
@@ -10,14 +10,24 @@ use std::{fs, io};
 /// Larger files are told apart by size and time, which needs no reading.
 const MAX_HASHED_BYTES: u64 = 1 << 20;
 
+fn content_of(file: &Path) -> io::Result<Vec<u8>> {
+    match file.read_link() {
+        Ok(target) => Ok(target.into_os_string().into_encoded_bytes()),
+        Err(_) => fs::read(file),
+    }
+}
+
+/// A file's SHA-1 id and its content, with no filter applied.
+pub(crate) fn read_as_blob(file: &Path) -> Result<(String, Vec<u8>)> {
+    let content = content_of(file).map_err(|cause| Error::io("read", file, &cause))?;
+    let id = git2::Oid::hash_object(git2::ObjectType::Blob, &content)?;
+    Ok((id.to_string(), content))
+}
+
 impl Repo {
     /// A file's bytes, or a link's target, as git would store them.
     pub fn content_on_disk(&self, name: &str) -> io::Result<Vec<u8>> {
-        let file = self.root.join(path::on_disk(name));
-        match file.read_link() {
-            Ok(target) => Ok(target.into_os_string().into_encoded_bytes()),
-            Err(_) => fs::read(file),
-        }
+        content_of(&self.root.join(path::on_disk(name)))
     }
 
     /// Commits these paths alone, whatever else is staged, and without the files in `left_out`.

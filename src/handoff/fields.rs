@@ -30,6 +30,7 @@ const TABLE: &[ItemField] = &[
     WHY,
     given("since", |item| Place::Time(&mut item.since)).of(Facet::State),
     recorded("item_also", |item| Place::List(&mut item.item_also)).of(Facet::Text),
+    recorded("automatic", |item| Place::Flag(&mut item.automatic)).of(Facet::Place),
     recorded("context_also", |item| Place::List(&mut item.context_also)).of(Facet::Context),
     recorded("commit_subject", |item| Place::Text(&mut item.commit_subject)).of(Facet::State),
     recorded("commit_at", |item| Place::Time(&mut item.commit_at)).of(Facet::State),

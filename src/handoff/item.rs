@@ -34,12 +34,15 @@ pub(crate) struct Item {
     pub human: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// `gsd` made it, for files that nobody described.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub automatic: bool,
     /// A command that proves it done. Only `gsd verify` runs it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verify: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
-    /// With `commit_at`, recognises the commit after a rebase or a squash.
+    /// With `commit_at`, tells a reader which commit it was after a rebase or a squash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit_subject: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,6 +119,11 @@ impl Item {
         let revisions = commit_field::revisions(self.commit.as_deref().unwrap_or_default());
         let last_of = |revision| commit_field::range(revision).map_or(revision, |(_, end)| end);
         revisions.into_iter().map(last_of)
+    }
+
+    /// It describes uncommitted work, and no pause has looked for its files yet.
+    pub fn awaits_files(&self) -> bool {
+        self.status == Status::Uncommitted && self.files.is_empty() && self.base.is_none()
     }
 
     /// Its text and context, where ids of requirements and phases are looked for.

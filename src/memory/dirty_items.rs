@@ -8,15 +8,18 @@ use crate::git::{Commit, DirtyFile};
 use crate::handoff::{Item, Patch, Status};
 use crate::project::is_dirty;
 
-/// How the item for files that nobody described is titled. Stored handoffs have no other mark of it.
+/// How the item for files that nobody described is titled.
 const AUTOMATIC_TITLE: &str = "Uncommitted changes: ";
 
 fn automatic_title(files: &[String]) -> String {
     format!("{AUTOMATIC_TITLE}{}", text::some_of(files, 3))
 }
 
+/// Whether its text is ours to replace. The first version left no mark, so there the title must be
+/// the very one that it would have written.
 fn has_automatic_title(item: &Item) -> bool {
-    item.text.starts_with(AUTOMATIC_TITLE)
+    let is_marked = item.automatic && item.text.starts_with(AUTOMATIC_TITLE);
+    is_marked || item.text == automatic_title(&item.files)
 }
 
 impl Edit<'_> {
@@ -30,7 +33,11 @@ impl Edit<'_> {
 
     /// Takes files that have been committed off an item.
     pub fn keep_only_files(&mut self, index: usize, files: Vec<String>) {
-        self.handoff.in_flight[index].files = files;
+        let item = &mut self.handoff.in_flight[index];
+        if item.files != files {
+            item.automatic = has_automatic_title(item);
+            item.files = files;
+        }
     }
 
     /// Turns a new description of uncommitted work into the title of the automatic item, if there
@@ -68,16 +75,24 @@ impl Edit<'_> {
         let unclaimed = self
             .handoff
             .unclaimed(dirty.iter().map(|file| file.path.as_str()));
-        if unclaimed.is_empty() {
-            return Ok(());
-        }
         let unclaimed: Vec<String> = unclaimed.into_iter().map(str::to_owned).collect();
         let unclaimed = self.fold_floods(unclaimed);
 
-        let names_no_files =
-            |item: &Item| item.status == Status::Uncommitted && item.files.is_empty();
-        let described = self.handoff.in_flight.iter().position(names_no_files);
-        let index = match described.or_else(|| self.automatic_item()) {
+        // Nothing tells which description is of which file, so each of them gets them all.
+        let head = self.project().head();
+        let mut is_described = false;
+        for item in &mut self.handoff.in_flight {
+            if item.awaits_files() {
+                item.files.clone_from(&unclaimed);
+                item.files.sort();
+                item.base = head.map(str::to_owned);
+                is_described = true;
+            }
+        }
+        if is_described || unclaimed.is_empty() {
+            return Ok(());
+        }
+        let index = match self.automatic_item() {
             Some(index) => index,
             None => self.apply(Patch::new(Status::Uncommitted, automatic_title(&unclaimed)))?,
         };
@@ -85,9 +100,8 @@ impl Edit<'_> {
         item.files.extend(unclaimed);
         item.files.sort();
         item.files.dedup();
-        if has_automatic_title(item) {
-            item.text = automatic_title(&item.files);
-        }
+        item.text = automatic_title(&item.files);
+        item.automatic = true;
         Ok(())
     }
 

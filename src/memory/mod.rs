@@ -11,6 +11,7 @@ pub(crate) mod auto_handoff;
 pub(crate) mod baselines;
 pub(crate) mod checkout;
 pub(crate) mod commits_since;
+pub(crate) mod commit_verdicts;
 mod dirty_items;
 pub(crate) mod drafts;
 mod earlier_copies;

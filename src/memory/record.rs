@@ -98,6 +98,7 @@ impl Edit<'_> {
         }
         patch.copy_details(item)?;
         if let Some(text) = patch.text {
+            item.automatic &= item.text == text;
             item.set_prose(Facet::Text, vec![text]);
         }
         if let Some(command) = patch.verify {

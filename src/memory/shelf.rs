@@ -19,6 +19,7 @@ pub(super) mod names {
     pub const CHECKOUT_LOCK: &str = "checkout.lock";
     pub const CHECKOUT: &str = "checkout.json";
     pub const COMMITS_SINCE: &str = "commits-since.json";
+    pub const COMMIT_VERDICTS: &str = "commit-verdicts.json";
     pub const DAMAGED_MEMORY: &str = "memory.damaged";
     pub const HOOK_FAILURES: &str = "hook-failures.log";
     pub const LOCK: &str = "lock";

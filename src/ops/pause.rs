@@ -3,10 +3,12 @@
 use crate::base::error::Result;
 use crate::base::warning::Warning;
 use crate::facts::across_parts::Tracers;
-use crate::facts::{commits, work};
+use crate::facts::commits::CommitFates;
+use crate::facts::work::{self, FileFate};
 use crate::handoff::{Handoff, Item, Patch, PauseInput, Status};
 use crate::memory::{self, Edit, WriteMode};
-use crate::project::Project;
+use crate::project::{Project, is_dirty};
+use std::collections::BTreeSet;
 
 pub(crate) struct PauseRequest {
     pub input: PauseInput,
@@ -87,7 +89,12 @@ fn pause(edit: &mut Edit, request: PauseRequest) -> Result<()> {
         edit.apply(patch)?;
     }
     // A refuted claim stays in sight until someone answers it.
-    edit.retire_closed_items(|item| is_refuted(project, item));
+    let commits = CommitFates::find(project, &edit.handoff().in_flight);
+    edit.retire_closed_items(|item| {
+        commits
+            .of(project, item)
+            .is_some_and(|fate| fate.refutes_claim())
+    });
     edit.cover_dirty_files()?;
 
     let tree = project.tree();
@@ -127,11 +134,7 @@ fn close_committed_items(edit: &mut Edit) {
             continue;
         }
         let files = tracer.trace(item);
-        let left: Vec<String> = files
-            .iter()
-            .filter(|(_, fate)| !fate.is_settled())
-            .map(|(path, _)| path.clone())
-            .collect();
+        let left = unsettled(project, &files);
         if left.is_empty() {
             let found = work::first_commit(&files).and_then(|id| project.find_commit(id));
             edit.close_as_committed(index, found.map(|(_, commit)| commit));
@@ -141,7 +144,18 @@ fn close_committed_items(edit: &mut Edit) {
     }
 }
 
-fn is_refuted(project: &Project, item: &Item) -> bool {
-    item.status == Status::Done
-        && commits::trace(project, item).is_some_and(|fate| fate.refutes_claim())
+/// The files that are still to be committed, under the names that they have now.
+fn unsettled(project: &Project, files: &[(String, FileFate)]) -> Vec<String> {
+    let dirty = project.dirty().unwrap_or_default();
+    let mut left = BTreeSet::new();
+    for (name, fate) in files.iter().filter(|(_, fate)| !fate.is_settled()) {
+        if let FileFate::Renamed(new_name) = fate {
+            left.insert(new_name.clone());
+            if !is_dirty(&dirty, name) {
+                continue;
+            }
+        }
+        left.insert(name.clone());
+    }
+    left.into_iter().collect()
 }

@@ -142,7 +142,9 @@ fn state_name(state: &RowState) -> StateName {
         RowState::WaitsForPerson | RowState::ForPerson => StateName::NeedsPerson,
         RowState::Halted | RowState::Unfinished => StateName::Halted,
         RowState::GapsFound => StateName::GapsFound,
-        RowState::LooksDone | RowState::CommittedDifferently => StateName::Confirm,
+        RowState::LooksDone | RowState::CommittedDifferently | RowState::ChangedSince => {
+            StateName::Confirm
+        }
         RowState::Running => StateName::Running,
         RowState::JobEnded(_) => StateName::Ended,
         RowState::NeedsCommit { .. } => StateName::NeedsCommit,

@@ -68,6 +68,7 @@ fn state(state: &RowState) -> String {
         }
         RowState::Stashed(stash) => format!("Stashed ({stash})"),
         RowState::OnBranch(branch) => format!("On branch {branch}"),
+        RowState::ChangedSince => "Changed since: confirm".into(),
         RowState::CommittedDifferently => "Committed differently: confirm".into(),
 
         RowState::InProgress => "In progress".into(),
@@ -116,7 +117,7 @@ fn done(proof: &DoneProof) -> String {
         DoneProof::Commit(id) => format!("Done (commit {})", short_commit(id)),
         DoneProof::RewrittenAs(id) => format!("Done (now commit {})", short_commit(id)),
         DoneProof::SquashedOrRebased => "Done (squashed or rebased)".into(),
-        DoneProof::RenamedOrIgnored => "Done (renamed or ignored)".into(),
+        DoneProof::Ignored => "Done (now ignored)".into(),
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Aside, DoneProof, Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
 use crate::base::ids::short_commit;
 use crate::base::text::{shell_word, some_of};
-use crate::facts::work::{self, FileFate};
+use crate::facts::work::{self, FileFate, SavedCopy};
 use crate::facts::{Doubt, Facts};
 use crate::handoff::{Item, Status};
 use crate::planning::workflow::Step;
@@ -25,7 +25,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
     let unclaimed = facts.handoff().unclaimed(dirty);
     if !unclaimed.is_empty() {
         // As at a pause, such files go to the item that names none.
-        let finding = match without_files.first() {
+        let finding = match without_files.iter().find(|(_, item)| item.awaits_files()) {
             Some((index, _)) => Finding::about_item(*index),
             None => unclaimed_files(facts, &unclaimed),
         };
@@ -67,16 +67,8 @@ fn unclaimed_files(facts: &Facts, paths: &[&str]) -> Finding {
     Finding::found("dirty files", text).action(action)
 }
 
-/// An item's row tells of its worst-off files. Lower is worse.
-fn comfort(fate: &FileFate) -> u8 {
-    match fate {
-        FileFate::Lost { recoverable: true } => 0,
-        FileFate::Lost { recoverable: false } => 1,
-        FileFate::Stashed(_) | FileFate::OnBranch(_) | FileFate::Rewritten(_) => 2,
-        FileFate::Dirty => 3,
-        FileFate::OtherCheckout | FileFate::Unknown(_) => 4,
-        FileFate::Committed(_) | FileFate::Kept => 5,
-    }
+fn is_uncommitted(fate: &FileFate) -> bool {
+    matches!(fate, FileFate::Dirty | FileFate::Renamed(_))
 }
 
 fn judge_files(
@@ -88,10 +80,10 @@ fn judge_files(
     let worst = files
         .iter()
         .map(|(_, fate)| fate)
-        .min_by_key(|fate| comfort(fate))?;
+        .min_by_key(|fate| fate.comfort())?;
     let paths: Vec<&str> = files
         .iter()
-        .filter(|(_, fate)| fate == worst)
+        .filter(|(_, fate)| fate == worst || is_uncommitted(fate) && is_uncommitted(worst))
         .map(|(path, _)| path.as_str())
         .collect();
     let named = some_of(&paths, NAMED_FILES);
@@ -101,7 +93,9 @@ fn judge_files(
     // An item of another status keeps its own state, unless its work is lost.
     if item.status != Status::Uncommitted && !matches!(worst, FileFate::Lost { .. }) {
         return match worst {
-            FileFate::Dirty => Some(finding.aside(Aside::Uncommitted { files: paths.len() })),
+            FileFate::Dirty | FileFate::Renamed(_) => {
+                Some(finding.aside(Aside::Uncommitted { files: paths.len() }))
+            }
             FileFate::Stashed(stash) => Some(
                 finding
                     .aside(Aside::InStash(stash.clone()))
@@ -111,12 +105,14 @@ fn judge_files(
         };
     }
     let state = match worst {
-        FileFate::Dirty => RowState::NeedsCommit {
+        FileFate::Dirty | FileFate::Renamed(_) => RowState::NeedsCommit {
             files: Some(paths.len()),
         },
-        FileFate::Lost { recoverable } => RowState::Lost {
-            has_copy: *recoverable,
+        FileFate::Lost { copy } => RowState::Lost {
+            has_copy: *copy != SavedCopy::None,
         },
+        FileFate::Reverted { by } => RowState::Reverted { by: by.clone() },
+        FileFate::Uncompared(_) => RowState::LooksDone,
         FileFate::Stashed(stash) => RowState::Stashed(stash.clone()),
         FileFate::OnBranch(branch) => RowState::OnBranch(branch.clone()),
         FileFate::Rewritten(_) => RowState::CommittedDifferently,
@@ -125,13 +121,13 @@ fn judge_files(
         FileFate::Committed(_) | FileFate::Kept => {
             RowState::Done(match work::first_commit(files) {
                 Some(commit) => DoneProof::Commit(commit.to_owned()),
-                None => DoneProof::RenamedOrIgnored,
+                None => DoneProof::Ignored,
             })
         }
     };
     let mut finding = match state {
         RowState::NeedsCommit { .. } => finding.state(state),
-        RowState::Lost { .. } => finding
+        RowState::Lost { .. } | RowState::Reverted { .. } => finding
             .rank(Priority::Contradiction, state)
             .turn(Turn::Repair)
             .rule(RuleId::LostWork),
@@ -149,11 +145,31 @@ fn judge_files(
 /// `git` is the command that reaches the files' repository from the project's root.
 fn action(fate: &FileFate, id: &str, files: &str, git: &str) -> Option<String> {
     Some(match fate {
-        FileFate::Lost { recoverable: true } => format!(
+        FileFate::Lost {
+            copy: SavedCopy::Exact,
+        } => format!(
             "Run `gsd recover` to bring back {files}, \
              or `gsd drop {id} --why TEXT` if it was thrown away on purpose."
         ),
-        FileFate::Lost { recoverable: false } => {
+        FileFate::Lost {
+            copy: SavedCopy::Earlier,
+        } => format!(
+            "The last pause could not copy {files}. `gsd recover` brings back an earlier version; \
+             redo the rest, or run `gsd drop {id} --why TEXT`."
+        ),
+        FileFate::Reverted { by } => format!(
+            "Commit {} took back the changes to {files}. Redo them, or run `gsd drop {id} --why TEXT`.",
+            short_commit(by)
+        ),
+        FileFate::Uncompared(commit) => format!(
+            "Commit {} changes {files}, and there is no copy here to compare it with. \
+             If it has the work, run `gsd done {id}`.",
+            short_commit(commit)
+        ),
+        FileFate::Renamed(name) => format!("Commit {name}, which was renamed since the pause."),
+        FileFate::Lost {
+            copy: SavedCopy::None,
+        } => {
             format!(
                 "The changes to {files} are gone. Redo them, or run `gsd drop {id} --why TEXT`."
             )
@@ -162,7 +178,7 @@ fn action(fate: &FileFate, id: &str, files: &str, git: &str) -> Option<String> {
         FileFate::Stashed(stash) => format!("Run `{git} stash pop {stash}` to go on with {files}."),
         FileFate::OnBranch(branch) => format!("Merge or switch to {branch}, where {files} went."),
         FileFate::Rewritten(commit) => format!(
-            "Commit {} changes {files} without the paused edit. \
+            "Commit {} changes {files}, but not as the paused edit did. \
              Compare with `gsd recover --to DIR`, then run `gsd done {id}`.",
             short_commit(commit)
         ),
@@ -182,7 +198,10 @@ fn evidence(path: &str, fate: &FileFate) -> Evidence {
         FileFate::Dirty => file.saying("uncommitted"),
         FileFate::Committed(id) => file.in_commit(id).saying("committed"),
         FileFate::Rewritten(id) => file.in_commit(id).saying("committed with other content"),
-        FileFate::Kept => file.saying("renamed or ignored"),
+        FileFate::Uncompared(id) => file.in_commit(id).saying("changed"),
+        FileFate::Reverted { by } => file.in_commit(by).saying("taken back"),
+        FileFate::Renamed(name) => file.saying(&format!("uncommitted, as {name}")),
+        FileFate::Kept => file.saying("ignored"),
         FileFate::Stashed(place) | FileFate::OnBranch(place) => file.saying(&format!("in {place}")),
         FileFate::OtherCheckout => file.saying("in another checkout"),
         FileFate::Lost { .. } => file.saying("gone"),

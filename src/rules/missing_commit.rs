@@ -2,6 +2,7 @@
 
 use super::{DoneProof, Finding, Priority, RowState, RuleId, Turn};
 use crate::base::evidence::Evidence;
+use crate::base::ids::short_commit;
 use crate::facts::commits::CommitFate;
 use crate::facts::{Doubt, Facts};
 use crate::handoff::Item;
@@ -14,7 +15,7 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
 }
 
 fn judge(index: usize, item: &Item, fate: &CommitFate) -> Option<Finding> {
-    let recorded = item.commit.as_deref()?;
+    let recorded = item.commits().last()?;
     let id = &item.id;
     let evidence = Evidence {
         text: item.commit_subject.clone(),
@@ -40,23 +41,36 @@ fn judge(index: usize, item: &Item, fate: &CommitFate) -> Option<Finding> {
                 "Its commit was reverted. Reopen it with `gsd edit {id}`, \
                  or run `gsd drop {id} --why TEXT`."
             )),
-        CommitFate::NeverExisted => finding
+        CommitFate::NeverExisted(revision) => finding
             .rank(Priority::Contradiction, RowState::NoSuchCommit)
             .turn(Turn::Contradiction)
             .action(format!(
-                "There is no commit {recorded}. Name the right one with \
+                "There is no commit {revision}. Name the right one with \
                  `gsd done {id} --commit REV`, or reopen it with `gsd edit {id}`."
             )),
+        CommitFate::Unclear(by) => finding
+            .state(RowState::ChangedSince)
+            .evidence([Evidence::commit(by).saying("changes the same lines")])
+            .action(format!(
+                "HEAD does not have all of its change. See commit {}; if the work is undone, \
+                 reopen it with `gsd edit {id}`.",
+                short_commit(by)
+            )),
+        CommitFate::NotHere => unverified(finding, Doubt::CommitOnNoBranch, id),
         CommitFate::OnBranch(branch) => finding
             .state(RowState::Unverified(Some(Doubt::OnlyOnBranch(
                 branch.clone(),
             ))))
             .action(format!("Merge {branch} to have it here.")),
-        CommitFate::Unknown(doubt) => finding
-            .state(RowState::Unverified(Some(doubt.clone())))
-            .action(format!(
-                "Fetch, or name the commit anew with `gsd done {id} --commit REV`."
-            )),
+        CommitFate::Unknown(doubt) => unverified(finding, doubt.clone(), id),
     };
     Some(finding.rule(RuleId::MissingCommit))
+}
+
+fn unverified(finding: Finding, doubt: Doubt, id: &str) -> Finding {
+    finding
+        .state(RowState::Unverified(Some(doubt)))
+        .action(format!(
+            "Fetch, or name the commit anew with `gsd done {id} --commit REV`."
+        ))
 }

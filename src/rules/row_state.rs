@@ -56,6 +56,7 @@ pub(crate) enum RowState {
     Stashed(String),
     OnBranch(String),
     CommittedDifferently,
+    ChangedSince,
 
     // Work ahead.
     InProgress,
@@ -123,7 +124,7 @@ pub(crate) enum DoneProof {
     Commit(String),
     RewrittenAs(String),
     SquashedOrRebased,
-    RenamedOrIgnored,
+    Ignored,
 }
 
 /// A remark after a row's state.

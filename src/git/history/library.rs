@@ -3,7 +3,7 @@
 use super::{Backend, CommittedFolder, Listing};
 use crate::base::error::{Error, Result};
 use crate::base::time::Time;
-use crate::git::Commit;
+use crate::git::{Blob, Commit};
 use git2::{Oid, Repository};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -86,9 +86,13 @@ impl Backend for Library {
             let entry = tree.get_path(Path::new(&folder.path))?;
             tree = self.0.find_tree(entry.id())?;
         }
-        let entries = tree
-            .iter()
-            .map(|entry| (entry.name_bytes().to_vec(), entry.id().to_string()));
+        let entries = tree.iter().map(|entry| {
+            let blob = Blob {
+                id: entry.id().to_string(),
+                mode: entry.filemode().unsigned_abs(),
+            };
+            (entry.name_bytes().to_vec(), blob)
+        });
         Ok(entries.collect())
     }
 

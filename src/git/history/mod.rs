@@ -7,13 +7,15 @@
 mod library;
 mod program;
 
-use super::{Commit, Head, Repo, path};
+use super::{Blob, Commit, Head, Repo, path};
 use crate::base::error::Result;
 use library::Library;
 use program::Program;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
+
+const FOLDER_MODE: u32 = 0o040000;
 
 /// A folder as a commit has it.
 #[derive(PartialEq, Eq, Hash)]
@@ -23,8 +25,8 @@ struct CommittedFolder {
     path: OsString,
 }
 
-/// The object id of each name in a folder.
-type Listing = HashMap<Vec<u8>, String>;
+/// The object id and mode of each name in a folder.
+type Listing = HashMap<Vec<u8>, Blob>;
 
 /// Asking about something that does not exist is an error, as in git. Ids are never abbreviated.
 trait Backend: Send {
@@ -123,7 +125,12 @@ impl Repo {
         let Some(head) = &self.head().commit else {
             return false;
         };
-        head == id || self.backend().descends_from(head, id).unwrap_or(false)
+        head == id || self.comes_after(head, id)
+    }
+
+    /// Whether one commit's history holds another. Both are given by their full ids.
+    pub fn comes_after(&self, id: &str, ancestor: &str) -> bool {
+        self.backend().descends_from(id, ancestor).unwrap_or(false)
     }
 
     /// HEAD's commits that `base` does not have, newest first. With no `base`, all of them.
@@ -148,7 +155,13 @@ impl Repo {
 
     /// The id that a commit has for a project file. For a submodule, that is one of its commits.
     pub fn id_at(&self, revision: &str, name: &str) -> Option<String> {
-        self.object_id(revision, &self.stored_path(name))
+        Some(self.entry(revision, &self.stored_path(name))?.id)
+    }
+
+    /// The file that a commit has at a path from the top of the work tree. A folder is none.
+    pub fn blob_from_top(&self, revision: &str, path: &str) -> Option<Blob> {
+        let entry = self.entry(revision, &path::decode(path))?;
+        Some(entry).filter(|entry| entry.mode != FOLDER_MODE)
     }
 
     /// The names in one of the project's folders, as a commit has it, each with its object's id.
@@ -160,7 +173,7 @@ impl Repo {
         let listing = self.backend().list(&folder).unwrap_or_default();
         let named = listing
             .into_iter()
-            .map(|(name, id)| (path::encode(&name), id));
+            .map(|(name, entry)| (path::encode(&name), entry.id));
         named.collect()
     }
 
@@ -169,7 +182,7 @@ impl Repo {
         self.backend().blob(id)
     }
 
-    fn object_id(&self, revision: &str, stored_path: &[u8]) -> Option<String> {
+    fn entry(&self, revision: &str, stored_path: &[u8]) -> Option<Blob> {
         let (folder, file_name) = match memchr::memrchr(b'/', stored_path) {
             Some(slash) => (&stored_path[..slash], &stored_path[slash + 1..]),
             None => (&[][..], stored_path),

@@ -3,7 +3,7 @@
 use super::{Backend, CommittedFolder, Listing};
 use crate::base::error::{Error, Result};
 use crate::git::run::{self, nul_fields};
-use crate::git::{Commit, log};
+use crate::git::{Blob, Commit, log};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -96,8 +96,11 @@ fn parse_listing(output: &[u8]) -> Listing {
         };
         let header = String::from_utf8_lossy(&entry[..tab]);
         let name = &entry[tab + 1..];
-        if let Some((_, id)) = header.rsplit_once(' ') {
-            listing.insert(name.to_vec(), id.to_owned());
+        if let [mode, _, id] = header.split(' ').collect::<Vec<_>>()[..]
+            && let Ok(mode) = u32::from_str_radix(mode, 8)
+        {
+            let id = id.to_owned();
+            listing.insert(name.to_vec(), Blob { id, mode });
         }
     }
     listing
@@ -110,9 +113,13 @@ mod tests {
     #[test]
     fn a_listed_name_may_hold_spaces_tabs_and_any_bytes() {
         let output = b"100644 blob abc\ta b\tc\xe9\x00040000 tree def\tsrc\0";
+        let entry = |id: &str, mode| Blob {
+            id: id.into(),
+            mode,
+        };
         let expected = Listing::from([
-            (b"a b\tc\xe9".to_vec(), "abc".to_owned()),
-            (b"src".to_vec(), "def".to_owned()),
+            (b"a b\tc\xe9".to_vec(), entry("abc", 0o100644)),
+            (b"src".to_vec(), entry("def", 0o040000)),
         ]);
         assert_eq!(parse_listing(output), expected);
     }

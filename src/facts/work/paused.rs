@@ -1,0 +1,146 @@
+//! Which changes the pauses saw in one of an item's files.
+//!
+//! A later pause usually holds the same work, further on, and then speaks for the earlier one.
+//! Where the earlier change is gone from it, both are traced, so that no pause hides a loss.
+
+use crate::base::error::Result;
+use crate::facts::proof::{Change, Presence};
+use crate::git::{Repo, Saved, Snapshot};
+use crate::handoff::Item;
+use crate::memory::{checkout, snapshots};
+use crate::project::{Part, Project};
+use std::cell::{OnceCell, RefCell};
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+pub(super) enum Paused<'s, 'r> {
+    Copied(&'s Snapshot, Change<'r>),
+    /// It was dirty, but there is no change to look for: a secret, a large file, a whole folder.
+    Uncopied(&'s Snapshot),
+}
+
+/// The snapshots in one part of the project. Other checkouts' are listed only for their items.
+pub(super) struct Pauses<'p> {
+    project: &'p Project,
+    part: Part<'p>,
+    checkout: Option<String>,
+    own: OnceCell<Result<Vec<Snapshot>>>,
+    every: OnceCell<Result<Vec<Snapshot>>>,
+    left_behind: OnceCell<Result<Vec<Snapshot>>>,
+    has_commit: RefCell<HashMap<String, bool>>,
+}
+
+fn listed(list: &Result<Vec<Snapshot>>) -> Result<&[Snapshot]> {
+    list.as_deref().map_err(Clone::clone)
+}
+
+impl<'p> Pauses<'p> {
+    pub fn new(project: &'p Project, part: Part<'p>) -> Self {
+        Self {
+            project,
+            part,
+            checkout: checkout::id(project),
+            own: OnceCell::new(),
+            every: OnceCell::new(),
+            left_behind: OnceCell::new(),
+            has_commit: RefCell::default(),
+        }
+    }
+
+    /// This checkout's and those of the worktree that paused the item. Newest first.
+    pub fn of(&self, item: &Item) -> Result<Vec<&Snapshot>> {
+        let own = listed(self.own.get_or_init(|| snapshots::all(self.part.project)))?;
+        let mut found: Vec<&Snapshot> = own.iter().collect();
+        if let (Some(other), Some(repo)) = (&item.checkout, self.part.repo())
+            && item.checkout != self.checkout
+        {
+            let every = listed(self.every.get_or_init(|| repo.every_snapshot()))?;
+            found.extend(every.iter().filter(|snapshot| snapshot.checkout() == other));
+            found.sort_by_key(|snapshot| Reverse(snapshot.order()));
+        }
+        found.retain(|snapshot| snapshots::is_for(snapshot, item));
+        Ok(found)
+    }
+
+    pub fn naming(&self, item: &Item, name: &str) -> Result<Vec<&Snapshot>> {
+        let mut found = self.of(item)?;
+        found.retain(|snapshot| snapshot.paths.contains_key(name));
+        Ok(found)
+    }
+
+    /// Whether another checkout saved it, and may still have the work. Only it can call that lost.
+    pub fn is_anothers(&self, snapshot: &Snapshot) -> Result<bool> {
+        if Some(snapshot.checkout()) == self.checkout.as_deref() {
+            return Ok(false);
+        }
+        let list = || snapshots::left_behind(self.project, self.part);
+        let mut left = listed(self.left_behind.get_or_init(list))?.iter();
+        Ok(!left.any(|left| left.checkout() == snapshot.checkout()))
+    }
+
+    /// Whether this commit is in the repository. After a rebase, git may have pruned it.
+    pub fn has_commit(&self, id: &str) -> bool {
+        let look = || {
+            self.part
+                .repo()
+                .is_some_and(|repo| repo.commit(id).is_some())
+        };
+        let mut known = self.has_commit.borrow_mut();
+        *known.entry(id.to_owned()).or_insert_with(look)
+    }
+}
+
+/// `snapshots` all name the file, and are newest first. So are the changes.
+pub(super) fn changes<'s, 'r>(
+    repo: &'r Repo,
+    snapshots: &[&'s Snapshot],
+    name: &str,
+) -> Result<Vec<Paused<'s, 'r>>> {
+    let mut traced = Vec::new();
+    let mut next: Option<Paused> = None;
+    for snapshot in snapshots {
+        let is_carried_on = match (read(repo, snapshot, name)?, &next) {
+            (_, None) => false,
+            (Paused::Copied(_, change), Some(Paused::Copied(_, later))) => {
+                !change.is_gone_from(later.after.as_ref())? || is_redone(&change, &traced)?
+            }
+            _ => true,
+        };
+        if !is_carried_on {
+            traced.push(read(repo, snapshot, name)?);
+        }
+        next = Some(read(repo, snapshot, name)?);
+    }
+    Ok(traced)
+}
+
+/// Whether a change that went missing is back at a later pause.
+fn is_redone(change: &Change, later: &[Paused]) -> Result<bool> {
+    for paused in later {
+        if let Paused::Copied(_, later) = paused
+            && change.presence_in(later.after.as_ref())? == Presence::Whole
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn read<'s, 'r>(repo: &'r Repo, snapshot: &'s Snapshot, name: &str) -> Result<Paused<'s, 'r>> {
+    let saved = snapshot.paths[name];
+    let after = repo.saved_version(snapshot, name);
+    if after.is_none() && saved != Saved::Deleted {
+        return Ok(Paused::Uncopied(snapshot));
+    }
+    let path = repo.path_from_top(name);
+    let base = snapshot.base.as_deref();
+    let before = base.and_then(|base| repo.blob_from_top(base, &path));
+    let change = Change::new(repo, path.clone(), before.clone(), after);
+    let mut change = change.without_untrusted_mode()?;
+    if change.is_empty()
+        && let Some(staged) = snapshot.staged.get(name)
+    {
+        change = Change::new(repo, path, before, Some(staged.clone()));
+    }
+    Ok(Paused::Copied(snapshot, change))
+}
