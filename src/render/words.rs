@@ -24,7 +24,7 @@ pub(crate) fn rank_mark(priority: Priority) -> &'static str {
 /// A claim that could not be checked must not wear the tick of one that was.
 pub(crate) fn mark(row: &Row) -> &'static str {
     match (row.priority, &row.state) {
-        (Priority::Done, RowState::Unverified(_)) => "❔",
+        (Priority::Done, RowState::Unverified(_) | RowState::ChangedSince) => "❔",
         (priority, _) => rank_mark(priority),
     }
 }

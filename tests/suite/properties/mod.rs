@@ -4,6 +4,8 @@
 mod clones;
 mod damaged_text;
 mod round_trip;
+#[cfg(unix)]
+mod verdicts;
 
 use fastrand::Rng;
 use std::ops::Range;

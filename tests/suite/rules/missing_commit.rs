@@ -92,23 +92,71 @@ fn squash_merged(options: &str) -> Sandbox {
 }
 
 #[test]
-fn a_squash_that_lists_its_commits_is_followed_here_and_in_a_clone() {
-    let repo = squash_merged("--no-edit");
-    let status = now_in_head(&repo);
-    repo.resume().is_calm().shows("Fix", "done", &status);
-    repo.cloned("")
-        .resume()
-        .is_calm()
-        .shows("Fix", "done", &status);
+fn a_squash_is_followed_whatever_its_message_and_is_no_alarm_in_a_clone() {
+    for options in ["--no-edit", "-m Everything"] {
+        let repo = squash_merged(options);
+        let status = now_in_head(&repo);
+        repo.resume().is_calm().shows("Fix", "done", &status);
+        let in_clone = repo.cloned("").resume();
+        in_clone.is_calm();
+        in_clone.shows("Fix", "done", "Unverified (commit not found)");
+    }
 }
 
 #[test]
-fn a_reworded_squash_is_followed_here_and_no_alarm_in_a_clone() {
-    let repo = squash_merged("-m Everything");
-    repo.resume()
-        .is_calm()
-        .shows("Fix", "done", "Done (squashed or rebased)");
-    let in_clone = repo.cloned("").resume();
-    in_clone.is_calm();
-    in_clone.shows("Fix", "done", "Unverified (commit not found)");
+fn a_reverted_merge_is_a_contradiction() {
+    let repo = fixed_on_a_branch();
+    repo.git("switch -q main");
+    repo.git("merge -q --no-ff side -m Merge");
+    repo.resume().is_calm();
+    repo.git("revert -m 1 --no-edit HEAD");
+    let status = format!("REVERTED (by {})", short(&repo.head()));
+    repo.resume().fires(RULE, "Fix", "contradiction", &status);
+}
+
+#[test]
+fn a_message_neither_reverts_a_commit_nor_stands_for_it() {
+    let repo = fixed_on_a_branch();
+    let fix = repo.head();
+    repo.commit_file("other.txt", "x", &format!("This reverts commit {fix}."));
+    repo.resume().shows("Fix", "done", &done_in(&fix));
+    repo.git("switch -q main");
+    repo.commit_file("other.txt", "x", "Fix the dropdown");
+    let report = repo.resume();
+    report.fires(RULE, "Fix", "done", "Unverified (only on side)");
+}
+
+#[test]
+fn later_work_on_the_same_lines_leaves_it_done() {
+    let repo = fixed_on_a_branch();
+    let commit = repo.commit_file("app.txt", "one\n2\nthree\n", "Digits");
+    repo.add("done Digits --commit HEAD");
+    repo.commit_file("app.txt", "one\nII\nthree\n", "Roman");
+    repo.resume().shows("Digits", "done", &done_in(&commit));
+}
+
+#[test]
+fn a_commit_that_is_undone_in_part_is_to_be_confirmed() {
+    let repo = fixed_on_a_branch();
+    repo.write("first.txt", "first\n");
+    repo.write("second.txt", "second\n");
+    repo.commit("Both");
+    repo.add("done Both --commit HEAD");
+    repo.remove("second.txt");
+    repo.commit("Tidy");
+    let report = repo.resume();
+    report.fires(RULE, "Both", "done", "Changed since: confirm");
+    repo.gsd("resume").prints("❔");
+}
+
+#[test]
+fn each_commit_of_a_list_must_hold() {
+    let repo = fixed_on_a_branch();
+    let first = repo.head();
+    let second = repo.commit_file("other.txt", "x", "More");
+    repo.add(&format!("done Both --commit '{first}, {second}'"));
+    repo.resume().shows("Both", "done", &done_in(&second));
+    repo.git(&format!("revert --no-edit {first}"));
+    let status = format!("REVERTED (by {})", short(&repo.head()));
+    repo.resume().fires(RULE, "Both", "contradiction", &status);
 }
