@@ -45,7 +45,7 @@ fn pause_on_main(repo: &Sandbox, number: usize) {
 }
 
 /// Commits that each change one file, made by one process.
-fn commit_work(repo: &Sandbox, count: usize) {
+pub fn commit_work(repo: &Sandbox, count: usize) {
     let head = repo.head();
     let mut stream = format!("reset refs/heads/main\nfrom {head}\n");
     for number in 0..count {

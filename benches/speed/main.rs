@@ -6,6 +6,7 @@
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod growth;
 mod long_life;
 mod race;
 
@@ -50,6 +51,7 @@ fn main() {
     bench.resume();
     bench.resume_with_history();
     bench.long_life();
+    bench.growth();
     bench.resume_the_example();
     bench.check();
     bench.hook();
@@ -150,6 +152,18 @@ impl Bench {
         let_files_age();
         repo.gsd("pause --commit");
         Race::new(&repo, "gsd resume", GIT_STATUS).print_row(name);
+    }
+
+    fn growth(&self) {
+        for (name, grow) in growth::CASES {
+            if self.wants(name) {
+                let repo = self.unpaused_project(1_000, 50);
+                grow(&repo);
+                let_files_age();
+                repo.git("status");
+                Race::new(&repo, "gsd resume", GIT_STATUS).print_row(name);
+            }
+        }
     }
 
     fn long_life(&self) {

@@ -53,8 +53,8 @@ impl CommitFate {
 pub(crate) struct CommitFates(HashMap<String, CommitFate>);
 
 impl CommitFates {
-    pub fn find(project: &Project, items: &[Item]) -> Self {
-        let done = items.iter().filter(|item| item.status == Status::Done);
+    pub fn find<'i>(project: &Project, items: impl IntoIterator<Item = &'i Item>) -> Self {
+        let done = items.into_iter().filter(|item| item.status == Status::Done);
         let revisions: BTreeSet<&str> = done.flat_map(Item::commits).collect();
         if revisions.is_empty() {
             return Self(HashMap::new());

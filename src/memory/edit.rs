@@ -123,6 +123,18 @@ impl<'p> Edit<'p> {
         }
     }
 
+    /// This branch's items, and those of other branches that have a row here.
+    pub fn items_in_sight(&self) -> impl Iterator<Item = &Item> {
+        let shown = self
+            .guests
+            .iter()
+            .filter(|guest| guest.reach == Reach::Shown);
+        self.handoff
+            .in_flight
+            .iter()
+            .chain(shown.map(|guest| &guest.item))
+    }
+
     /// Makes this change a pause: it records where things stand, and gets a file in the history.
     pub fn mark_paused(&mut self, phase: Option<String>) {
         self.is_pause = true;

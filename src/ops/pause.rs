@@ -89,7 +89,7 @@ fn pause(edit: &mut Edit, request: PauseRequest) -> Result<()> {
         edit.apply(patch)?;
     }
     // A refuted claim stays in sight until someone answers it.
-    let commits = CommitFates::find(project, &edit.handoff().in_flight);
+    let commits = CommitFates::find(project, edit.items_in_sight());
     edit.retire_closed_items(|item| {
         commits
             .of(project, item)

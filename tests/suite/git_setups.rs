@@ -132,8 +132,9 @@ fn a_dirty_submodule_is_named_and_not_copied() {
     vendor.write("fix.txt", "fixed\nand more\n");
     repo.gsd("pause").complains("no copy of vendor");
     vendor.commit("Finish inside");
-    let bump = repo.commit("Bump");
-    repo.resume().shows("vendor", "done", &done_in(&bump));
+    repo.commit("Bump");
+    repo.resume()
+        .shows("vendor", "uncommitted", "Looks done: confirm");
 }
 
 #[test]

@@ -193,21 +193,29 @@ impl Story {
         }
     }
 
+    fn commit_on_side(&mut self) {
+        self.git("switch -qc side");
+        self.commit();
+        self.git("switch -q main");
+    }
+
     /// The work is the last commit of the branch `side`.
     fn land(&mut self, kept_files: &[&str]) -> Truth {
         let way = self.random.u8(..7);
         if way == 0 {
+            self.git("switch -q side");
             self.repo.write("forgotten.txt", "forgotten\n");
             self.git("add -A");
             self.git("commit -q --amend -m Reworded");
+            self.git("switch -q main");
         }
-        self.git("switch -q main");
         self.unrelated_commit(kept_files);
         match way {
             0 | 1 => self.git("cherry-pick side"),
             2 => {
                 self.git("rebase -q main side");
-                self.git("switch -qC main");
+                self.git("switch -q main");
+                self.git("merge -q --ff-only side");
             }
             3 => {
                 self.git("merge -q --squash side");
@@ -232,21 +240,20 @@ impl Story {
     }
 
     fn play(&mut self) -> Truth {
-        self.git("switch -qc side");
         self.do_work();
         let mut kept_files = TEXT_FILES.to_vec();
         kept_files.retain(|name| self.repo.has(name));
         let end = self.random.u8(..8);
         if end < 3 {
-            self.commit();
+            self.commit_on_side();
             self.told.push("done".into());
-            self.repo.add("done Work --commit HEAD");
+            self.repo.add("done Work --commit side");
             return self.land(&kept_files);
         }
         self.repo.gsd("pause --uncommitted Work");
         match end {
             3 | 4 => {
-                self.commit();
+                self.commit_on_side();
                 self.land(&kept_files)
             }
             5 => {
@@ -281,8 +288,7 @@ fn no_verdict_is_false_and_few_need_confirming() {
         let mut story = Story::new(seed);
         let truth = story.play();
         story.go_on();
-        // An item that was recorded on another branch is listed only with `--all`.
-        let report = story.repo.resume_all();
+        let report = story.repo.resume();
         let row = report.row("Work");
         let state = row["state"].as_str().unwrap();
         let context = format!("seed {seed}: {truth:?} after {:#?}\n{row:#}", story.told);
