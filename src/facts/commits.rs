@@ -212,7 +212,8 @@ impl DoneCommit<'_> {
         if is_all_in_head && self.is_reached {
             return CommitFate::Reachable(self.id.clone());
         }
-        if is_all_in_head {
+        // If it undoes work that never came here, HEAD agrees with it and yet never got it.
+        if is_all_in_head && brought_by.iter().any(|commit| commit.is_some()) {
             let sole = brought_by.first().filter(|_| brought_by.len() == 1);
             return CommitFate::Rewritten(sole.and_then(|commit| (*commit).clone()));
         }

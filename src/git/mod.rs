@@ -44,7 +44,7 @@ pub(crate) use staged::StagedFile;
 pub(crate) use stash::Stash;
 pub(crate) use status::DirtyFile;
 pub(crate) use steps::{FileChange, Step};
-pub(crate) use text_merge::merge_text;
+pub(crate) use text_merge::{merge_around_conflicts, merge_text};
 pub(crate) use work_tree::read_as_blob;
 
 use history::HistoryCache;

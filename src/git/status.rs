@@ -21,6 +21,7 @@ pub(super) struct StatusCache {
     /// A `git status` that was started early, and whose answer has not been read yet.
     running: Cell<Option<Child>>,
     answer: OnceCell<Result<Vec<DirtyFile>, Error>>,
+    trusts_file_modes: OnceCell<Result<bool, Error>>,
 }
 
 impl Repo {
@@ -42,6 +43,15 @@ impl Repo {
             Ok(parse(&output, &self.prefix))
         });
         answer.as_deref()
+    }
+
+    /// Whether git believes the executable bit of the files on disk.
+    pub fn trusts_file_modes(&self) -> Result<bool, Error> {
+        let ask = || {
+            let setting = run::text_if_any(self.git(&["config", "--bool", "core.fileMode"]))?;
+            Ok(setting.as_deref() != Some("false"))
+        };
+        self.status.trusts_file_modes.get_or_init(ask).clone()
     }
 
     /// The `git status` that is under way, or else a new one.

@@ -86,12 +86,6 @@ impl Repo {
         git.arg(revision);
         run::text_if_any(git)
     }
-
-    /// Whether git believes the executable bit of the files on disk.
-    pub fn trusts_file_modes(&self) -> Result<bool> {
-        let setting = run::text_if_any(self.git(&["config", "--bool", "core.fileMode"]))?;
-        Ok(setting.as_deref() != Some("false"))
-    }
 }
 
 /// A commit's line is followed by a header for each file, `:OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS`,

@@ -1,6 +1,6 @@
 //! git's built-in text merge, in memory. It needs no repository, so no driver or attribute applies.
 
-use git2::{MergeFileInput, merge_file};
+use git2::{FileFavor, MergeFileInput, MergeFileOptions, merge_file};
 
 /// `ours` with the change from `base` to `theirs`. `None` for a conflict.
 pub(crate) fn merge_text(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
@@ -15,6 +15,20 @@ pub(crate) fn merge_text(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<
     if !merged.is_automergeable() {
         return None;
     }
+    Some(merged.content().to_vec())
+}
+
+/// As [`merge_text`], but where the two conflict, `ours` stays as it is.
+pub(crate) fn merge_around_conflicts(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
+    let mut options = MergeFileOptions::new();
+    options.favor(FileFavor::Ours);
+    let merged = merge_file(
+        &input(base),
+        &input(ours),
+        &input(theirs),
+        Some(&mut options),
+    )
+    .ok()?;
     Some(merged.content().to_vec())
 }
 
@@ -34,5 +48,6 @@ mod tests {
         assert_eq!(merged.unwrap(), b"A\nb\nC\n");
         assert_eq!(merge_text(b"a\n", b"b\n", b"c\n"), None);
         assert_eq!(merge_text(b"a\n", b"", b"c\n"), None);
+        assert_eq!(merge_around_conflicts(b"a\n", b"", b"c\n").unwrap(), b"");
     }
 }

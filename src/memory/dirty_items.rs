@@ -24,10 +24,14 @@ fn has_automatic_title(item: &Item) -> bool {
 
 impl Edit<'_> {
     /// Closes an item whose files have all been committed.
-    pub fn close_as_committed(&mut self, index: usize, commit: Option<Commit>) {
+    pub fn close_as_committed(&mut self, index: usize, commits: Vec<Commit>) {
         let now = self.project().now;
         let item = &mut self.handoff.in_flight[index];
-        record_commit(item, commit);
+        record_commit(item, commits.last().cloned());
+        if commits.len() > 1 {
+            let ids: Vec<&str> = commits.iter().map(|commit| commit.id.as_str()).collect();
+            item.commit = Some(ids.join(", "));
+        }
         item.set_status(Status::Done, now);
     }
 

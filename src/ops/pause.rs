@@ -136,8 +136,10 @@ fn close_committed_items(edit: &mut Edit) {
         let files = tracer.trace(item);
         let left = unsettled(project, &files);
         if left.is_empty() {
-            let found = work::first_commit(&files).and_then(|id| project.find_commit(id));
-            edit.close_as_committed(index, found.map(|(_, commit)| commit));
+            let found = work::commits(&files)
+                .into_iter()
+                .filter_map(|id| project.find_commit(id));
+            edit.close_as_committed(index, found.map(|(_, commit)| commit).collect());
         } else {
             edit.keep_only_files(index, left);
         }

@@ -119,7 +119,7 @@ fn judge_files(
         FileFate::OtherCheckout => RowState::Unknown(Doubt::OtherCheckout),
         FileFate::Unknown(doubt) => RowState::Unverified(Some(doubt.clone())),
         FileFate::Committed(_) | FileFate::Kept => {
-            RowState::Done(match work::first_commit(files) {
+            RowState::Done(match work::commits(files).pop() {
                 Some(commit) => DoneProof::Commit(commit.to_owned()),
                 None => DoneProof::Ignored,
             })

@@ -1,13 +1,13 @@
 //! Whether a text holds an edit. It does if merging the edit into it adds nothing, and it lacks
 //! the edit if merging the reverse adds nothing.
 
-use crate::git::merge_text;
+use crate::git::{merge_around_conflicts, merge_text};
 use std::collections::HashSet;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(in crate::facts) enum Presence {
     Whole,
-    /// Some of it is there, and the rest would merge cleanly.
+    /// A part of it is missing, and would merge cleanly.
     Partly,
     /// The same lines were changed in another way, which proves nothing.
     Changed,
@@ -52,11 +52,15 @@ impl TextEdit<'_> {
             Presence::Whole
         } else if self.is_absent_from(&known) {
             Presence::Displaced
-        } else if applied.is_some() || applied_to_known.is_some_and(|merged| merged != known) {
+        } else if self.lacks_a_part(text) || self.lacks_a_part(&known) {
             Presence::Partly
         } else {
             Presence::Changed
         }
+    }
+
+    fn lacks_a_part(&self, text: &[u8]) -> bool {
+        merge_around_conflicts(self.before, text, self.after).is_some_and(|merged| merged != text)
     }
 
     fn is_absent_from(&self, text: &[u8]) -> bool {
@@ -146,5 +150,6 @@ mod tests {
     #[test]
     fn one_hunk_of_two_is_a_part() {
         assert_eq!(presence("abcde", "XbcdY", "Xbcde"), Partly);
+        assert_eq!(presence("abcde", "XbcdY", "Zbcde"), Partly);
     }
 }

@@ -76,12 +76,17 @@ impl FileFate {
     }
 }
 
-/// One of the commits that took these files.
-pub(crate) fn first_commit(files: &[(String, FileFate)]) -> Option<&str> {
-    files.iter().find_map(|(_, fate)| match fate {
-        FileFate::Committed(id) => Some(id.as_str()),
-        _ => None,
-    })
+/// The commits that took these files.
+pub(crate) fn commits(files: &[(String, FileFate)]) -> Vec<&str> {
+    let mut ids = Vec::new();
+    for (_, fate) in files {
+        if let FileFate::Committed(id) = fate
+            && !ids.contains(&id.as_str())
+        {
+            ids.push(id);
+        }
+    }
+    ids
 }
 
 /// Traces files in one repository. It asks git only what it must, and each question once.

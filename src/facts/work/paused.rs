@@ -96,29 +96,31 @@ pub(super) fn changes<'s, 'r>(
     snapshots: &[&'s Snapshot],
     name: &str,
 ) -> Result<Vec<Paused<'s, 'r>>> {
-    let mut traced = Vec::new();
-    let mut next: Option<Paused> = None;
-    for snapshot in snapshots {
-        let is_carried_on = match (read(repo, snapshot, name)?, &next) {
-            (_, None) => false,
-            (Paused::Copied(_, change), Some(Paused::Copied(_, later))) => {
-                !change.is_gone_from(later.after.as_ref())? || is_redone(&change, &traced)?
-            }
-            _ => true,
-        };
-        if !is_carried_on {
-            traced.push(read(repo, snapshot, name)?);
-        }
-        next = Some(read(repo, snapshot, name)?);
+    let all = snapshots.iter().map(|snapshot| read(repo, snapshot, name));
+    let all: Vec<Paused> = all.collect::<Result<_>>()?;
+    let mut carried_on = Vec::new();
+    for (index, paused) in all.iter().enumerate() {
+        carried_on.push(is_carried_on(paused, &all[..index])?);
     }
-    Ok(traced)
+    let traced = all
+        .into_iter()
+        .zip(carried_on)
+        .filter(|(_, is_carried_on)| !is_carried_on);
+    Ok(traced.map(|(paused, _)| paused).collect())
 }
 
-/// Whether a change that went missing is back at a later pause.
-fn is_redone(change: &Change, later: &[Paused]) -> Result<bool> {
+/// Whether the next pause goes on with this change, or a later one has it back whole.
+fn is_carried_on(paused: &Paused, later: &[Paused]) -> Result<bool> {
+    let (Paused::Copied(_, change), Some(Paused::Copied(_, next))) = (paused, later.last()) else {
+        return Ok(!later.is_empty());
+    };
+    // A file that is written anew after its deletion is work that went on.
+    if change.is_empty() || change.after.is_none() || !change.is_gone_from(next.after.as_ref())? {
+        return Ok(true);
+    }
     for paused in later {
-        if let Paused::Copied(_, later) = paused
-            && change.presence_in(later.after.as_ref())? == Presence::Whole
+        if let Paused::Copied(_, redone) = paused
+            && change.presence_in(redone.after.as_ref())? == Presence::Whole
         {
             return Ok(true);
         }

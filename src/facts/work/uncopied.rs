@@ -17,6 +17,12 @@ impl Tracer<'_> {
     ) -> Result<FileFate> {
         let base = snapshot.base.as_deref();
         let is_folder = snapshot.paths[name] == Saved::Folder;
+        let is_anothers = self.pauses.is_anothers(snapshot)?;
+        // A folder can outlive its saved files, because of ignored ones in it.
+        if !is_anothers && !self.is_dirty(name) && self.is_ignored(&self.first_file(snapshot, name))
+        {
+            return Ok(FileFate::Kept);
+        }
         let in_head = self.repo.id_at("HEAD", name);
         match self.last_seen(base, name)? {
             Some(FileFate::Uncompared(commit))
@@ -27,11 +33,8 @@ impl Tracer<'_> {
             Some(fate) => return Ok(fate),
             None => {}
         }
-        if self.pauses.is_anothers(snapshot)? {
+        if is_anothers {
             return Ok(FileFate::OtherCheckout);
-        }
-        if self.is_ignored(name) {
-            return Ok(FileFate::Kept);
         }
         let copy = match copy {
             Some(_) if is_folder => SavedCopy::Exact,
@@ -73,9 +76,18 @@ impl Tracer<'_> {
         })
     }
 
+    /// The first file that the snapshot has in this folder. For a file, its own name.
+    fn first_file(&self, snapshot: &Snapshot, name: &str) -> String {
+        match self.repo.folder_at(&snapshot.tree, name).keys().next() {
+            Some(first) => self.first_file(snapshot, &path::join(name, first)),
+            None => name.to_owned(),
+        }
+    }
+
+    /// For a path that is not dirty.
     fn is_ignored(&self, name: &str) -> bool {
         let on_disk = self.project.root.join(path::on_disk(name));
-        on_disk.exists() && self.repo.id_at("HEAD", name).is_none()
+        on_disk.symlink_metadata().is_ok() && self.repo.id_at("HEAD", name).is_none()
     }
 
     /// Where some change to the file has turned up since `base`.

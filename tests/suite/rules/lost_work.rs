@@ -292,3 +292,27 @@ fn a_description_that_starts_like_the_automatic_title_is_kept() {
     let report = repo.resume();
     report.shows("do NOT commit yet", "uncommitted", "Needs commit (1 file)");
 }
+
+#[test]
+fn a_pause_closes_work_with_every_commit_that_took_it() {
+    let repo = paused_with_edits();
+    repo.git("commit -qm First app.txt");
+    repo.git("add new.txt");
+    repo.git("commit -qm Second new.txt");
+    repo.gsd("pause --commit");
+    repo.git("revert --no-edit HEAD~2");
+    assert_eq!(repo.resume().row("Work")["state"], "reverted");
+}
+
+#[test]
+fn a_flood_that_is_cleaned_away_is_lost_though_its_folder_stays() {
+    let repo = Sandbox::new();
+    repo.commit_file(".gitignore", "*.log\n", "Ignore");
+    for number in 0..1_100 {
+        repo.write(&format!("data/{number}.txt"), "data\n");
+    }
+    repo.write("data/run.log", "ignored\n");
+    repo.gsd("pause --uncommitted Work");
+    repo.git("clean -fdq data");
+    repo.resume().fires(RULE, "Work", "contradiction", LOST);
+}

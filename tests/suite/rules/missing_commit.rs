@@ -160,3 +160,13 @@ fn each_commit_of_a_list_must_hold() {
     let status = format!("REVERTED (by {})", short(&repo.head()));
     repo.resume().fires(RULE, "Both", "contradiction", &status);
 }
+
+#[test]
+fn a_commit_that_undoes_what_never_came_here_is_not_done_here() {
+    let repo = fixed_on_a_branch();
+    repo.git("revert --no-edit HEAD");
+    repo.git("switch -q main");
+    repo.add("done Undo --commit side");
+    repo.resume()
+        .fires(RULE, "Undo", "done", "Unverified (only on side)");
+}
