@@ -119,7 +119,7 @@ fn judge_files(
         FileFate::OtherCheckout => RowState::Unknown(Doubt::OtherCheckout),
         FileFate::Unknown(doubt) => RowState::Unverified(Some(doubt.clone())),
         FileFate::Committed(_) | FileFate::Kept => {
-            RowState::Done(match work::commits(files).pop() {
+            RowState::Done(match work::commits(files).into_iter().next() {
                 Some(commit) => DoneProof::Commit(commit.to_owned()),
                 None => DoneProof::Ignored,
             })
