@@ -161,7 +161,7 @@ fn conclude(recovery: Recovery, args: &Args, console: &Console) -> Result<Answer
 fn doubt_in_words(unchecked: &Unchecked) -> String {
     let where_to_look = |snapshot: &Option<String>| match snapshot {
         Some(id) => format!("`gsd recover --from {id} --to DIR` writes the saved copy."),
-        None => "No copy is in this clone.".into(),
+        None => "This clone has no copy to restore.".into(),
     };
     match unchecked {
         Unchecked::NeverPaused => {

@@ -61,10 +61,11 @@ pub(crate) fn run(project: &Project, request: PauseRequest) -> Result<Paused> {
         written.warnings.push(Warning::LocalStateNotSaved(error));
     }
     let dirty = project.dirty().unwrap_or_default();
+    let dirty_paths = dirty.iter().map(|file| file.path.clone()).collect();
     Ok(Paused {
         handoff: written.handoff,
         text: written.text,
-        dirty_paths: dirty.iter().map(|file| file.path.clone()).collect(),
+        dirty_paths: memory::snapshots::fold_floods(project, dirty_paths),
         warnings: written.warnings,
     })
 }

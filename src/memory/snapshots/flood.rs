@@ -69,17 +69,21 @@ fn is_new(project: &Project, folder: &str) -> bool {
             .is_some_and(|repo| repo.id_at("HEAD", &name).is_none())
 }
 
+/// The sorted names of dirty files, with each flood's folder in place of its files.
+pub(crate) fn fold_floods(project: &Project, names: Vec<String>) -> Vec<String> {
+    if names.len() <= MOST_NAMED {
+        return names;
+    }
+    let floods = floods_in(project);
+    let fold = |name: String| floods.holding(&name).map_or(name, str::to_owned);
+    let mut names: Vec<String> = names.into_iter().map(fold).collect();
+    names.dedup();
+    names
+}
+
 impl Edit<'_> {
-    /// The names, with each flood's folder in place of its files.
     pub(in crate::memory) fn fold_floods(&self, names: Vec<String>) -> Vec<String> {
-        if names.len() <= MOST_NAMED {
-            return names;
-        }
-        let floods = floods_in(self.project());
-        let fold = |name: String| floods.holding(&name).map_or(name, str::to_owned);
-        let mut names: Vec<String> = names.into_iter().map(fold).collect();
-        names.dedup();
-        names
+        fold_floods(self.project(), names)
     }
 
     /// Has the snapshot take a flood as its folder, and says so.

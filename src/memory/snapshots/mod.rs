@@ -5,8 +5,8 @@ mod capture;
 mod flood;
 mod prune;
 
-pub(crate) use flood::Floods;
 pub(super) use flood::floods_in;
+pub(crate) use flood::{Floods, fold_floods};
 
 use super::{Edit, checkout};
 use crate::base::error::{Error, Result};

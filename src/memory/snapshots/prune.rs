@@ -54,7 +54,7 @@ impl<'e> OpenWork<'e> {
     }
 }
 
-/// `all` are the repository's, newest first. Only this checkout's and removed worktrees' are touched.
+/// `all` are the repository's, newest first. Only this checkout's and removed worktrees' can go.
 pub(super) fn prune(
     project: &Project,
     repo: &Repo,
@@ -86,10 +86,16 @@ pub(super) fn prune(
         }
     }
     repo.delete_snapshots(&unneeded)?;
-    // This takes those of the first version out of `git log --all`.
-    kept.retain(|snapshot| snapshot.is_commit);
-    kept.into_iter()
-        .try_for_each(|snapshot| repo.store_as_tag(snapshot))
+    // This takes those of the first version out of `git log --all`. It can still read them.
+    let is_gone = |snapshot: &Snapshot| {
+        unneeded
+            .iter()
+            .any(|gone| gone.reference == snapshot.reference)
+    };
+    let mut commits = all
+        .iter()
+        .filter(|snapshot| snapshot.is_commit && !is_gone(snapshot));
+    commits.try_for_each(|snapshot| repo.store_as_tag(snapshot))
 }
 
 /// Whether it has something of an open item's file that the next of the `later` ones has not.

@@ -210,7 +210,7 @@ fn files_under<'p>(
     }
     let known: Vec<&String> = copies.keys().collect();
     let hint = if known.is_empty() {
-        "`gsd recover --list` shows what has been saved".into()
+        "no pause in this project has saved a file".into()
     } else {
         format!("copies exist of {}", text::some_of(&known, 8))
     };

@@ -101,6 +101,8 @@ fn a_snapshot_of_the_first_release_comes_back() {
         .shows("Payments", "uncommitted", ELSEWHERE);
     main.gsd("recover --list")
         .prints("in another worktree: pay.txt");
+    main.gsd("pause");
+    assert_lacks(&main.git("log --all --oneline"), "snapshot");
     remove_worktree(&main);
     assert_comes_back(&main, "pay.txt");
 }
