@@ -34,6 +34,7 @@ pub(crate) enum Warning {
     SecretMasked,
     NoSuchProcess(u32),
     NoSuchCommit(String),
+    CommitElsewhere(String),
     NotDirty { path: String },
 
     // Things that could not be saved.
@@ -134,9 +135,9 @@ impl Display for Warning {
                 out,
                 "HANDOFF.md was damaged: look in {kept_in} for anything that is missing here"
             ),
-            Self::SecretMasked => {
-                out.write_str("what looks like a token or a key was replaced by [masked]")
-            }
+            Self::SecretMasked => out.write_str(
+                "what looks like a token or a key was replaced by [masked]; --no-mask keeps it",
+            ),
             Self::NoSuchProcess(pid) => {
                 write!(
                     out,
@@ -146,6 +147,10 @@ impl Display for Warning {
             Self::NoSuchCommit(revision) => write!(
                 out,
                 "there is no commit `{revision}` here; it was saved all the same"
+            ),
+            Self::CommitElsewhere(revision) => write!(
+                out,
+                "`{revision}` is another repository's commit; it was saved, and cannot be checked here"
             ),
             Self::NotDirty { path } => write!(
                 out,

@@ -136,3 +136,15 @@ pub(super) enum Command {
     #[command(after_help = "Example:\n  gsd schema resume")]
     Schema { of: reference::SchemaOf },
 }
+
+impl Command {
+    pub fn has_no_mask(&self) -> bool {
+        match self {
+            Self::Pause(args) => args.masking.no_mask,
+            Self::Add(args) => args.masking.no_mask,
+            Self::Drop(args) => args.masking.no_mask,
+            Self::Edit(args) => args.masking.no_mask,
+            _ => false,
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! `gsd add`, `done`, `drop` and `edit`.
 
 use super::console::{self, Console};
-use super::{Answer, Output};
+use super::{Answer, Masking, Output};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::ids::short_commit;
@@ -61,6 +61,8 @@ pub(super) struct AddArgs {
     #[command(flatten)]
     fields: FieldFlags,
     #[command(flatten)]
+    pub masking: Masking,
+    #[command(flatten)]
     output: Output,
 }
 
@@ -88,6 +90,8 @@ pub(super) struct DropArgs {
     #[arg(long)]
     forget: bool,
     #[command(flatten)]
+    pub masking: Masking,
+    #[command(flatten)]
     output: Output,
 }
 
@@ -106,6 +110,8 @@ pub(super) struct EditArgs {
     why: Option<String>,
     #[command(flatten)]
     fields: FieldFlags,
+    #[command(flatten)]
+    pub masking: Masking,
     #[command(flatten)]
     output: Output,
 }

@@ -63,6 +63,13 @@ struct Output {
     format: OutputFormat,
 }
 
+#[derive(clap::Args)]
+struct Masking {
+    /// Store the text as given, even what looks like a secret
+    #[arg(long)]
+    no_mask: bool,
+}
+
 impl Output {
     fn is_json(&self) -> bool {
         self.format == OutputFormat::Json
@@ -127,6 +134,7 @@ fn execute(cli: Cli, environment: Arc<Environment>, console: &Console) -> Result
         planning_dir: cli.planning_dir,
         workstream: chosen_workstream(cli.workstream, &environment)?,
         environment,
+        no_mask: cli.command.has_no_mask(),
     };
     let project = || existing_project(location);
     match cli.command {

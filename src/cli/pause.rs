@@ -1,7 +1,7 @@
 //! `gsd pause`.
 
 use super::console::{self, Console};
-use super::{Answer, Output, interview, prompt};
+use super::{Answer, Masking, Output, interview, prompt};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::handoff::body::Topic;
@@ -63,6 +63,8 @@ pub(super) struct Args {
     /// Commit the handoff and its history, and nothing else
     #[arg(long)]
     commit: bool,
+    #[command(flatten)]
+    pub masking: Masking,
     #[command(flatten)]
     output: Output,
 }

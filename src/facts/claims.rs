@@ -9,6 +9,20 @@ use crate::planning::Tree;
 use crate::project::{Project, is_dirty};
 use crate::summary::{self, is_summary_name};
 
+const STATING: &[&str] = &["IS", "ARE", "WAS", "WERE", "ALREADY"];
+const FINISHED: &[&str] = &[
+    "FINISHED",
+    "DONE",
+    "COMPLETE",
+    "COMPLETED",
+    "SHIPPED",
+    "FINE",
+];
+/// With one of these, "is done" is still to come.
+const CONDITIONS: &[&str] = &[
+    "UNTIL", "BEFORE", "UNLESS", "ONCE", "WHEN", "AFTER", "IF", "ONLY", "SAYS", "CLAIMS",
+];
+
 pub(crate) struct Claim {
     /// A requirement's id, or `Phase N`.
     pub subject: String,
@@ -19,7 +33,7 @@ pub(crate) struct Claim {
 
 pub(super) fn about(project: &Project, item: &Item) -> Vec<Claim> {
     let tree = project.tree();
-    let wording = item.wording().to_ascii_uppercase();
+    let wording = what_it_blocks(item);
     let mut claims = in_summaries(tree, &wording);
     for requirement in &tree.requirements {
         if names_id(&wording, &requirement.id) {
@@ -39,6 +53,31 @@ pub(super) fn about(project: &Project, item: &Item) -> Vec<Claim> {
         claim.is_convincing = claim.is_convincing && is_newer_than(project, &claim.evidence, item);
     }
     claims
+}
+
+/// An item's text and context in capitals, without the remarks that something else is finished.
+fn what_it_blocks(item: &Item) -> String {
+    let context = item
+        .context
+        .as_deref()
+        .unwrap_or_default()
+        .to_ascii_uppercase();
+    let clauses = context.split([';', ',', '(', ')', '\n']);
+    let clauses = clauses
+        .flat_map(|clause| clause.split(". "))
+        .flat_map(|clause| clause.split(" BUT "));
+    let kept: Vec<&str> = clauses.filter(|clause| !calls_finished(clause)).collect();
+    format!("{} {}", item.text.to_ascii_uppercase(), kept.join(", "))
+}
+
+fn calls_finished(clause: &str) -> bool {
+    let words: Vec<&str> = clause.split(|c: char| !c.is_alphanumeric()).collect();
+    let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+    let is_aside = clause.contains("NOT AFFECTED") || has_any(&["UNAFFECTED", "UNRELATED"]);
+    let is_stated = words
+        .windows(2)
+        .any(|pair| STATING.contains(&pair[0]) && FINISHED.contains(&pair[1]));
+    is_aside || (is_stated && !has_any(CONDITIONS))
 }
 
 /// Whether `text`, in capitals, names this id and not a longer one.
@@ -126,6 +165,27 @@ fn written_at(project: &Project, line: &Evidence) -> Option<Time> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_remark_that_something_is_finished_does_not_block_it() {
+        for (context, is_blocked) in [
+            ("AUTH-01 is finished and not affected", false),
+            ("Needs ops. AUTH-01 was done in May", false),
+            ("AUTH-01 is not finished", true),
+            ("Needed before AUTH-01 is done", true),
+            ("AUTH-03 is done, but AUTH-01 needs it", true),
+        ] {
+            let item = Item {
+                context: Some(context.into()),
+                ..Item::default()
+            };
+            assert_eq!(
+                names_id(&what_it_blocks(&item), "AUTH-01"),
+                is_blocked,
+                "{context}"
+            );
+        }
+    }
 
     #[test]
     fn an_id_is_not_found_inside_a_longer_one() {

@@ -26,6 +26,7 @@ pub(crate) struct ItemFacts {
 
 pub(crate) struct LastVerify {
     pub passed: bool,
+    pub gave_no_answer: bool,
     /// `None` when git cannot tell.
     pub tree_changed: Option<bool>,
 }
@@ -50,6 +51,7 @@ pub(super) fn gather(project: &Project, handoff: &Handoff) -> Vec<ItemFacts> {
             let trees = run.tree.as_ref().zip(tree_now.as_ref());
             facts.verify = Some(LastVerify {
                 passed: run.passed,
+                gave_no_answer: run.gave_no_answer,
                 tree_changed: trees.map(|(then, now)| then != now),
             });
         }

@@ -1,37 +1,61 @@
 //! Keeps credentials out of files that get committed or stored.
 //!
-//! Whatever a pattern matches is masked, except its groups: group 1 stays before the mask, and
-//! group 2 after it.
+//! A token is known by its issuer's prefix, alphabet and length together, as secret scanners know
+//! it: `hf_hub_download_with_retry` has the prefix only, and stays. In each pattern the secret is
+//! the group that matched, or the whole match if none did.
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Captures, Regex, RegexBuilder};
 use std::sync::LazyLock;
 
-const REPLACEMENT: &[u8] = b"${1}[masked]${2}";
+const MASK: &[u8] = b"[masked]";
 
-const KNOWN_SHAPES: &str = r"(?x)
-    # A private key, to the end of the text if it is cut short
-    -----BEGIN[A-Z\ ]*PRIVATE\ KEY-----(?s:.*?)(?:-----END[A-Z\ ]*PRIVATE\ KEY-----|\z)
-    # GitHub, GitLab, npm, Hugging Face, PyPI, webhooks, Google
-  | \b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|whsec_|AIza)[\w-]{20,}
-    # Anthropic, OpenAI
-  | \bsk-(?:ant-|proj-)[\w-]{16,}
-  | \bsk-[A-Za-z0-9]{20,}
-    # Stripe
-  | \b[sr]k_(?:live|test)_\w{16,}
-    # Slack
-  | \bxox[abeprs]-[\w-]{10,}
-    # AWS
-  | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b
-    # A JSON web token
-  | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}
-    # Any bearer token
-  | ((?i:\bbearer)\ )[\w.~+/=-]{20,}";
+const SHORTEST_GENERATED: usize = 7;
 
-/// `scheme://user:password@host`, unless the password is a `$VARIABLE`.
-const URL_PASSWORD: &str = r"(://[^/\s:@]+:)[^/\s@$]+(@)";
+const TOKENS: &str = r"(?x)
+    # A private key with its body, even if that is cut short
+    -----BEGIN[A-Z\ ]*PRIVATE\ KEY(?:\ BLOCK)?-----(?:\s|\\[nr])*
+      (?:[\w-]+:\ [^\n\\]*(?:\s|\\[nr])+)*
+      [A-Za-z0-9+/=]{20,}
+      (?:[A-Za-z0-9+/=\s\\]*-----END[A-Z\ ]*-----|(?:(?:\s|\\[nr])+[A-Za-z0-9+/=]{20,})*)
+  | \b(?:
+        gh[pousr]_[A-Za-z0-9]{36,} | github_pat_[A-Za-z0-9]{22}\w{14,}   # GitHub
+      | npm_[A-Za-z0-9]{36,}                                    # npm
+      | pypi-AgE[\w-]{50,}                                      # PyPI
+      | hf_[A-Za-z0-9]{34,}                                     # Hugging Face
+      | AIza[\w-]{35,}                                          # Google
+      | (?:gsk_|xai-)[A-Za-z0-9]{40,}                           # Groq, xAI
+      | [sr]k_(?:live|test)_[A-Za-z0-9]{24,}                    # Stripe
+      | whsec_[A-Za-z0-9+/]{24,}=*                              # Signed webhooks
+      | (?:AKIA|ASIA)[A-Z0-9]{16}\b                             # AWS
+      | SG\.[\w-]{22,}\.[\w-]{40,}                              # SendGrid
+      | do[opr]_v1_[A-Za-z0-9]{40,}                             # DigitalOcean
+      | shp(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}                     # Shopify
+      | (?:sbp_|lin_api_)[A-Za-z0-9]{40,}                       # Supabase, Linear
+      | AGE-SECRET-KEY-1[A-Z0-9]{58}                            # age
+      | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}                      # A JSON web token
+      | hooks\.slack\.com/(?:services|workflows|triggers)/([A-Za-z0-9/]{24,})
+    )";
+
+/// Words fit these shapes too, so they count only where the secret [looks generated](looks_generated).
+const LIKELY_TOKENS: &str = r#"(?x)
+    \b(?:
+        sk-(?:ant|proj|svcacct|admin|or-v1)-[\w-]{32,} | sk-[A-Za-z0-9]{20,}   # Anthropic, OpenAI, OpenRouter
+      | glpat-[\w-]{20,}                                        # GitLab
+      | (?:xox[abeprs]|xapp)-[\w-]{20,}                         # Slack
+      | ya29\.[\w-]{30,}                                        # Google OAuth
+      | dckr_pat_[\w-]{27,}                                     # Docker
+      | (?i:bearer)\ ([\w.~+/=-]{20,})
+      | (?i:authorization):\ *(?i:basic|token)\ ([\w+/=-]{8,})
+      | curl\ (?:[^|;&\n]*\ )?(?:-u|--user)\ +["']?[\w.@-]+:([^\s"'$<{][^\s"']{3,})
+    )
+  | (?:PASSWORD|PASSWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)=["']?([^\s"'$<{(/.][^\s"',;]{7,})
+  | [?&](?:(?:access_|private_)?token|api_?key|password|(?:client_)?secret)=([\w.%~+/=-]{8,})"#;
+
+/// `scheme://user:password@host`. A password may hold an `@`.
+const URL_PASSWORD: &str = r#"://[^/\s:@]*:([^/\s@$<{][^/\s@]*(?:@[^/\s@?,"']+)*)@"#;
 
 const LABELLED_VALUE: &str = r#"(?xi)
-    (   # The label
+    (?: # The label
         (?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)
         (?:_\w+)?["']?\ *[=:]\ *
       | \b(?:password|passphrase)\ is\x20
@@ -41,25 +65,44 @@ const LABELLED_VALUE: &str = r#"(?xi)
       | \bmysql\b[^|;&\n]*\ (?-i:-p)
     )
     # The value, quoted or bare
-    (?:"[^"\n]+"|'[^'\n]+'|[^\s"',;]{4,})"#;
+    ("[^"\n]+"|'[^'\n]+'|[^\s"',;]{4,})"#;
 
 /// Masks well-known shapes of token and key, and passwords in URLs.
 pub(crate) fn mask(text: &str) -> String {
-    static SHAPES: LazyLock<Regex> = LazyLock::new(|| compile(KNOWN_SHAPES));
+    static SURE: LazyLock<Regex> = LazyLock::new(|| compile(TOKENS));
+    static LIKELY: LazyLock<Regex> = LazyLock::new(|| compile(LIKELY_TOKENS));
     static URL: LazyLock<Regex> = LazyLock::new(|| compile(URL_PASSWORD));
-    let masked = mask_matches(&SHAPES, text);
+    let masked = mask_matches(&SURE, text, |_| true);
+    let masked = mask_matches(&LIKELY, &masked, looks_generated);
     // Most texts hold no URL, and are spared compiling its pattern.
     if !masked.contains("://") {
         return masked;
     }
-    mask_matches(&URL, &masked)
+    mask_matches(&URL, &masked, |password| !is_port_and_query(password))
+}
+
+/// Some part of it mixes letters with digits, or changes case as no name does. `v2` is too short.
+fn looks_generated(secret: &[u8]) -> bool {
+    let is_mixed = |part: &[u8]| {
+        let count = |test: fn(&u8) -> bool| part.iter().filter(|byte| test(byte)).count();
+        let (digits, capitals) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
+        let has_random_case = capitals * 3 > part.len() && count(u8::is_ascii_lowercase) > 0;
+        part.len() >= SHORTEST_GENERATED && digits < part.len() && (digits > 0 || has_random_case)
+    };
+    secret.split(|byte| b"-_./".contains(byte)).any(is_mixed)
+}
+
+/// As in `http://localhost:3000?email=a@b.test`.
+fn is_port_and_query(text: &[u8]) -> bool {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    digits > 0 && matches!(text.get(digits), Some(b'?' | b'#'))
 }
 
 /// Also masks any value labelled as a secret, since nobody reviews a transcript's text before it
 /// is stored.
 pub(crate) fn mask_transcript(text: &str) -> String {
     static LABELLED: LazyLock<Regex> = LazyLock::new(|| compile(LABELLED_VALUE));
-    mask_matches(&LABELLED, &mask(text))
+    mask_matches(&LABELLED, &mask(text), |_| true)
 }
 
 fn compile(pattern: &str) -> Regex {
@@ -70,8 +113,21 @@ fn compile(pattern: &str) -> Regex {
         .expect("the pattern is a constant")
 }
 
-fn mask_matches(pattern: &Regex, text: &str) -> String {
-    let masked = pattern.replace_all(text.as_bytes(), REPLACEMENT);
+fn mask_matches(pattern: &Regex, text: &str, is_secret: fn(&[u8]) -> bool) -> String {
+    let text = text.as_bytes();
+    let masked = pattern.replace_all(text, |found: &Captures| {
+        let whole = found.get_match();
+        let secret = found.iter().flatten().last().unwrap_or(whole);
+        if !is_secret(secret.as_bytes()) {
+            return whole.as_bytes().to_vec();
+        }
+        [
+            &text[whole.start()..secret.start()],
+            MASK,
+            &text[secret.end()..whole.end()],
+        ]
+        .concat()
+    });
     String::from_utf8_lossy(&masked).into_owned()
 }
 
@@ -79,29 +135,66 @@ fn mask_matches(pattern: &Regex, text: &str) -> String {
 mod tests {
     use super::*;
 
+    /// Tokens are put together here, so that no scanner finds one in this file.
+    fn random(length: usize) -> String {
+        "a1B2".chars().cycle().take(length).collect()
+    }
+
     #[test]
-    fn known_tokens_are_masked() {
-        for prefix in ["ghp_", "glpat-", "sk-", "sk-ant-", "rk_live_", "xoxb-"] {
-            let text = format!("use {prefix}{}, café", "a1B2".repeat(6));
-            assert_eq!(mask(&text), "use [masked], café", "{prefix}");
+    fn each_issuer_s_token_is_masked() {
+        #[rustfmt::skip]
+        let shapes = [
+            ("ghp_", 36), ("ghs_", 36), ("github_pat_", 82), ("glpat-", 20), ("npm_", 36),
+            ("pypi-AgE", 80), ("hf_", 34), ("AIza", 35), ("ya29.", 60), ("gsk_", 52), ("xai-", 80),
+            ("sk-", 48), ("sk-ant-api03-", 95), ("sk-proj-", 74), ("sk-svcacct-", 74),
+            ("sk-or-v1-", 64), ("sk_test_", 24), ("rk_live_", 99), ("whsec_", 32), ("xoxb-1-2-", 24),
+            ("xapp-1-", 64), ("dop_v1_", 64), ("shpat_", 32), ("sbp_", 40), ("lin_api_", 40),
+            ("dckr_pat_", 27),
+        ];
+        let mut tokens = shapes
+            .map(|(prefix, length)| format!("{prefix}{}", random(length)))
+            .to_vec();
+        tokens.extend([
+            format!("AKIA{}", random(16).to_uppercase()),
+            format!("AGE-SECRET-KEY-1{}", random(58).to_uppercase()),
+            format!("SG.{}.{}", random(22), random(43)),
+            format!("eyJ{0}.{0}.{0}", random(8)),
+        ]);
+        for token in tokens {
+            assert_eq!(mask(&format!("use {token}, café")), "use [masked], café");
         }
-        assert_eq!(mask(&format!("AKIA{}", "A1".repeat(8))), "[masked]");
-        assert_eq!(mask(&format!("eyJ{0}.{0}.{0}", "a".repeat(8))), "[masked]");
     }
 
     #[test]
     fn what_surrounds_a_secret_stays() {
-        let header = format!("Bearer {}", "a".repeat(20));
-        assert_eq!(mask(&header), "Bearer [masked]");
-        assert_eq!(mask("db://app:hunter2@db/x"), "db://app:[masked]@db/x");
+        for (before, secret, after) in [
+            ("Bearer ", random(20).as_str(), ""),
+            ("Authorization: Basic ", &random(12), ""),
+            ("https://hooks.slack.com/services/", &random(44), " x"),
+            ("AWS_SECRET_ACCESS_KEY=", &random(40), " make"),
+            ("PGPASSWORD='", &random(8), "' psql"),
+            ("https://h/a?token=", &random(16), "&b=1"),
+            ("curl -s -u me:", &random(8), " x"),
+            ("db://app:", "hunter2", "@db/x"),
+            ("redis://:", "word", "@h"),
+            ("db://u:", "pa$$w@rd", "@h?to=a@b"),
+        ] {
+            let masked = mask(&format!("{before}{secret}{after}"));
+            assert_eq!(masked, format!("{before}[masked]{after}"));
+        }
     }
 
     #[test]
-    fn a_private_key_is_masked_even_if_cut_short() {
+    fn a_private_key_is_masked_even_if_cut_short_and_a_mention_is_not() {
         let edge = |word| format!("-----{word} RSA PRIVATE KEY-----");
-        let cut = format!("a {}\nxyz\n", edge("BEGIN"));
+        let cut = format!("a {}\n{1}\n{1}", edge("BEGIN"), random(64));
         assert_eq!(mask(&cut), "a [masked]");
-        assert_eq!(mask(&format!("{cut}{} b", edge("END"))), "a [masked] b");
+        assert_eq!(
+            mask(&format!("{cut}\nab==\n{} b", edge("END"))),
+            "a [masked] b"
+        );
+        let mention = format!("strip {} and {} first", edge("BEGIN"), edge("END"));
+        assert_eq!(mask(&mention), mention);
     }
 
     #[test]
@@ -109,6 +202,15 @@ mod tests {
         for text in [
             "task-runner-for-the-risk-assessment-pipeline",
             "ghp_short",
+            "pytest -k hf_hub_download_with_retry",
+            "npm_config_registry_mirror_url",
+            "pypi-publish-trusted-workflow",
+            "sk_test_helpers_for_checkout.rs",
+            "sk-proj-notes-on-the-move-to-the-v2-billing-api",
+            "Bearer authentication/authorization",
+            "Authorization: Basic authentication",
+            "http://localhost:3000?email=a@b.test",
+            "API_TOKEN=$TOKEN_2024 MAX_TOKEN=10000000 DB_PASSWORD=postgres make",
             "db://app:$PASSWORD@db/x",
             "http://localhost:8080/a@b",
             "password: hunter2",

@@ -81,8 +81,11 @@ fn bare(word: &str) -> &str {
 /// Whether a word among others is a commit: `HEAD~1`, or anything that ends in a hash.
 fn names_commit(word: &str) -> bool {
     let end = word.rsplit(['@', '/', ':', '.']).next().unwrap_or(word);
-    let is_hash = end.len() >= SHORTEST_HASH && end.bytes().all(|b| b.is_ascii_hexdigit());
-    is_hash || end == "HEAD" || end.starts_with("HEAD~") || end.starts_with("HEAD^")
+    is_hash(end) || end == "HEAD" || end.starts_with("HEAD~") || end.starts_with("HEAD^")
+}
+
+pub(crate) fn is_hash(word: &str) -> bool {
+    word.len() >= SHORTEST_HASH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 #[cfg(test)]

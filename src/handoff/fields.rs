@@ -24,7 +24,7 @@ const TABLE: &[ItemField] = &[
     HUMAN,
     given("files", |item| Place::List(&mut item.files)).of(Facet::Place),
     given("verify", |item| Place::Text(&mut item.verify)).of(Facet::Verify),
-    given("commit", |item| Place::Text(&mut item.commit)).of(Facet::State),
+    given("commit", |item| Place::Commits(&mut item.commit)).of(Facet::State),
     given("pid", |item| Place::Pid(&mut item.pid)).of(Facet::Place),
     LOG,
     WHY,
@@ -71,6 +71,8 @@ enum Place<'i> {
     Text(&'i mut Option<String>),
     /// A text that may also be typed as a list, or with a `: ` in it.
     Prose(&'i mut Option<String>),
+    /// A text that may also be typed as a list of commits.
+    Commits(&'i mut Option<String>),
     Flag(&'i mut bool),
     List(&'i mut Vec<String>),
     Time(&'i mut Option<Time>),
@@ -114,6 +116,7 @@ impl ItemField {
         match (self.place)(item) {
             Place::Text(text) => *text = value.text()?.and_then(unless_blank),
             Place::Prose(text) => *text = unless_blank(value.node.flattened()),
+            Place::Commits(text) => *text = read_commits(value)?.and_then(unless_blank),
             Place::Flag(flag) => *flag = value.flag()? == Some(true),
             Place::List(list) => *list = value.texts()?,
             Place::Time(time) => *time = read_time(value)?,
@@ -132,6 +135,7 @@ pub(super) fn copy(facet: Facet, mut from: Item, to: &mut Item) {
     for field in TABLE.iter().filter(|field| field.facet == Some(facet)) {
         match ((field.place)(&mut from), (field.place)(to)) {
             (Place::Text(a), Place::Text(b)) | (Place::Prose(a), Place::Prose(b)) => swap(a, b),
+            (Place::Commits(a), Place::Commits(b)) => swap(a, b),
             (Place::Flag(a), Place::Flag(b)) => swap(a, b),
             (Place::List(a), Place::List(b)) => swap(a, b),
             (Place::Time(a), Place::Time(b)) => swap(a, b),
@@ -154,6 +158,13 @@ pub(super) fn user_keys() -> Vec<&'static str> {
             .map(|field| field.key),
     );
     keys
+}
+
+pub(super) fn read_commits(value: &yaml::Field) -> Result<Option<String>> {
+    match value.node.value {
+        yaml::Value::List(_) => Ok(Some(value.texts()?.join(", "))),
+        _ => value.text(),
+    }
 }
 
 pub(super) fn read_time(value: &yaml::Field) -> Result<Option<Time>> {

@@ -20,6 +20,7 @@ mod revision;
 mod stamp;
 mod status;
 pub(crate) mod trim;
+mod typed_keys;
 mod unite;
 pub(crate) mod words;
 

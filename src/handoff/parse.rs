@@ -8,6 +8,7 @@ use super::fields::{self, ItemField};
 use super::form::{self, OWN_KEYS};
 use super::import::checklist;
 use super::status::unknown_status;
+use super::typed_keys::{KEYS, OTHER_TEXT_KEYS, items_of};
 use super::{
     Dismissal, Extra, FORMAT_VERSION, GitMark, Handoff, Item, Status, check_item_count, conflict,
     unite,
@@ -16,10 +17,9 @@ use crate::base::error::{Error, Result};
 use crate::base::warning::Warning;
 use crate::base::{suggest, text};
 use crate::formats::lines;
-use crate::formats::yaml::{self, Document, Field, Node, Value};
+use crate::formats::yaml::{self, Document, Field, Node, Origin, Value};
 
-/// What other tools call an item's text.
-const OTHER_TEXT_KEYS: &[&str] = &["text", "title", "description", "task", "name"];
+const NO_STATUS: &str = "none";
 
 #[derive(Debug, Default)]
 pub(crate) struct Parsed {
@@ -73,7 +73,8 @@ fn parse_unconflicted(source: &str) -> Result<Parsed> {
     let mut reader = KeyReader::default();
 
     let holds_items = yaml.contains("status:") && yaml.contains("item:");
-    match yaml::parse(yaml, lines::line_of(source, parts.yaml.start)) {
+    let first_line = lines::line_of(source, parts.yaml.start);
+    match yaml::parse_typed(yaml, first_line, &KEYS, Origin::File) {
         Ok(document) => reader.read_document(document, &mut handoff)?,
         // Another tool's frontmatter need not be valid YAML. It is kept as prose.
         Err(error) if is_foreign && !holds_items && !error.is_over_limit() => {
@@ -110,9 +111,9 @@ impl KeyReader {
         for field in document.root.fields() {
             let key = text::key(&field.key);
             if key == "in_flight" {
-                self.read_items(field.node.entries(), &mut handoff.in_flight)?;
+                self.read_items(items_of(field), &mut handoff.in_flight)?;
             } else if key == "other_entries" {
-                self.read_items(field.node.entries(), &mut handoff.other_entries)?;
+                self.read_items(items_of(field), &mut handoff.other_entries)?;
             } else if let Err(error) = self.read_key(field, handoff) {
                 self.set_aside(field, error, &mut handoff.extra);
             }
@@ -153,10 +154,14 @@ impl KeyReader {
     }
 
     fn read_item(&mut self, entry: &Node) -> Result<Item> {
-        let no_status = Status::Unknown("none".into());
+        let no_status = Status::Unknown(NO_STATUS.into());
         let mut item = Item::new(no_status, entry.as_str().unwrap_or_default());
+        let respelt = entry.respelt_key();
         for field in entry.fields() {
-            if let Err(error) = self.read_item_key(field, &mut item) {
+            if respelt == Some(field) {
+                let error = Error::invalid(format!("`{}` is given twice", field.key));
+                self.set_aside(field, error.hint("remove one"), &mut item.extra);
+            } else if let Err(error) = self.read_item_key(field, &mut item) {
                 self.set_aside(field, error, &mut item.extra);
             }
         }
@@ -169,7 +174,12 @@ impl KeyReader {
             item.text = text.to_owned();
         }
         if let Status::Unknown(word) = &item.status {
-            self.warn(entry.line, unknown_status(word));
+            let error = match word.as_str() {
+                NO_STATUS => Error::invalid("this item has no status")
+                    .hint("give it one with `gsd edit ID --status next`"),
+                word => unknown_status(word),
+            };
+            self.warn(entry.line, error);
         }
         Ok(item)
     }

@@ -78,6 +78,9 @@ impl<'p> Edit<'p> {
 
     /// The handoff gets committed, so no credential may reach it.
     pub(super) fn masked(&mut self, text: &str) -> String {
+        if self.project.location.no_mask {
+            return text.to_owned();
+        }
         let masked = secrets::mask(text);
         if masked != text {
             self.warn(Warning::SecretMasked);

@@ -40,6 +40,7 @@ mod shelf;
 pub(crate) mod snapshots;
 pub(crate) mod status_cache;
 pub(crate) mod timeline;
+mod typed_commits;
 pub(crate) mod verify_runs;
 mod writer;
 

@@ -75,6 +75,14 @@ impl Edit<'_> {
         Ok(self.handoff.index_of_text(text))
     }
 
+    /// Whether a text is the start of one open item's id, and no item's text.
+    pub fn is_start_of_id(&self, text: &str) -> bool {
+        let is_open = |index: usize| self.handoff.in_flight[index].is_open();
+        let is_start =
+            text.len() >= SHORTEST_ID_START && self.handoff.index_of_id(text).is_ok_and(is_open);
+        is_start && self.handoff.index_of_text(text).is_none()
+    }
+
     fn new_item(&self, patch: &Patch) -> Result<Item> {
         let missing = |key: &str| {
             Error::invalid(format!("this item has no `{key}`"))
@@ -107,8 +115,8 @@ impl Edit<'_> {
         if let Some(names) = patch.files {
             self.set_files(item, &names);
         }
-        if let Some(revision) = patch.commit {
-            self.set_commit(item, unless_blank(revision));
+        if let Some(typed) = patch.commit {
+            self.set_commits(item, &typed)?;
         }
         if let Some(pid) = patch.pid {
             self.set_pid(item, pid);
@@ -141,31 +149,6 @@ impl Edit<'_> {
         if item.pid.is_some() && item.pid_started.is_none() {
             self.warn(Warning::NoSuchProcess(pid));
         }
-    }
-
-    fn set_commit(&mut self, item: &mut Item, revision: Option<String>) {
-        let Some(revision) = revision else {
-            record_commit(item, None);
-            item.commit_missing = false;
-            return;
-        };
-        if let Some(commit) = self.project().typed_commit(revision.trim()) {
-            record_commit(item, Some(commit));
-            item.commit_missing = false;
-            return;
-        }
-        // A commit that was real when it was recorded may have been rebased away since.
-        if item
-            .commit
-            .as_ref()
-            .is_some_and(|known| known.starts_with(&revision))
-        {
-            return;
-        }
-        self.warn(Warning::NoSuchCommit(revision.clone()));
-        record_commit(item, None);
-        item.commit_missing = self.project().surely_lacks_commit(revision.trim());
-        item.commit = Some(revision);
     }
 
     /// A folder stands for the dirty files in it.

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct VerifyRun {
     pub passed: bool,
+    /// It timed out or was not found, which says nothing about the work.
+    #[serde(default)]
+    pub gave_no_answer: bool,
     pub at: Time,
     /// The work tree's fingerprint after the run.
     pub tree: Option<String>,

@@ -121,7 +121,7 @@ fn read_done_text_as_id(edit: &mut Edit, patch: &mut Patch) {
     if patch.status == Some(Status::Done) && patch.id.is_none() {
         patch.id = patch
             .text
-            .take_if(|text| edit.find_whole_id(text).is_some());
+            .take_if(|text| edit.find_whole_id(text).is_some() || edit.is_start_of_id(text));
     }
 }
 

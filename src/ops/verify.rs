@@ -16,6 +16,8 @@ use serde::Serialize;
 use std::time::Duration;
 
 const KEPT_OUTPUT_LINES: usize = 20;
+/// How a POSIX shell and `cmd` exit when there is no such program.
+const NOT_FOUND_CODES: [i32; 2] = [127, 9009];
 
 pub(crate) struct ItemCommand {
     pub id: String,
@@ -39,6 +41,8 @@ pub(crate) struct CommandResult {
     pub outcome: CommandOutcome,
     /// The end of what it printed.
     pub output: String,
+    #[serde(skip)]
+    gave_no_answer: bool,
 }
 
 /// The result of `gsd verify`.
@@ -124,7 +128,11 @@ pub(crate) fn run(project: &Project, item: &ItemCommand) -> Result<CommandResult
         .chain(finished.stderr.lines())
         .collect();
     let output = lines[lines.len().saturating_sub(KEPT_OUTPUT_LINES)..].join("\n");
+    let is_not_found = |code| NOT_FOUND_CODES.contains(&code);
     Ok(CommandResult {
+        gave_no_answer: finished
+            .status
+            .is_none_or(|status| status.code().is_some_and(is_not_found)),
         outcome,
         output,
         ..not_approved(item)
@@ -137,6 +145,7 @@ pub(crate) fn not_approved(item: &ItemCommand) -> CommandResult {
         command: item.command.clone(),
         outcome: CommandOutcome::NotApproved,
         output: String::new(),
+        gave_no_answer: true,
     }
 }
 
@@ -151,6 +160,7 @@ pub(crate) fn conclude(project: &Project, results: Vec<CommandResult>) -> Result
     {
         let run = VerifyRun {
             passed: result.outcome == CommandOutcome::Passed,
+            gave_no_answer: result.gave_no_answer,
             at: project.now,
             tree: project.fingerprint(),
         };

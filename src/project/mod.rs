@@ -34,6 +34,8 @@ pub(crate) struct Location {
     pub planning_dir: Option<PathBuf>,
     pub workstream: Option<String>,
     pub environment: Arc<Environment>,
+    /// What this call is given is stored even if it looks like a secret.
+    pub no_mask: bool,
 }
 
 pub(crate) struct Project {

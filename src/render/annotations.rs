@@ -1,7 +1,9 @@
 //! The findings of `gsd check` as annotations for GitHub Actions.
 
-use crate::base::text::printable;
+use crate::base::text::{count, printable};
 use crate::report::check::{CheckReport, Severity};
+
+const SHOWN_OF_EACH_LEVEL: usize = 10;
 
 /// `prefix` leads from the repository's root, where these paths start, to the project.
 pub(crate) fn render(report: &CheckReport, prefix: &str) -> String {
@@ -13,10 +15,31 @@ pub(crate) fn render(report: &CheckReport, prefix: &str) -> String {
         };
         let file = escape_property(&format!("{prefix}{}", finding.path));
         let (line, rule) = (finding.line, finding.rule.name());
-        let message = escape_message(&finding.message);
+        let message = escape_message(&format!(
+            "{prefix}{}:{line}: {}",
+            finding.path, finding.message
+        ));
         lines += &format!("::{level} file={file},line={line},title={rule}::{message}\n");
     }
-    lines
+    lines + &count_line(report)
+}
+
+/// GitHub shows only the first few annotations of a step. Its log has them all, but not their
+/// properties, which is why each message names its place.
+fn count_line(report: &CheckReport) -> String {
+    let findings = report.findings.iter();
+    let errors = findings
+        .filter(|finding| finding.severity == Severity::Error)
+        .count();
+    let warnings = report.findings.len() - errors;
+    if errors.max(warnings) <= SHOWN_OF_EACH_LEVEL {
+        return String::new();
+    }
+    format!(
+        "::notice title=gsd check::{} and {}. GitHub shows {SHOWN_OF_EACH_LEVEL} of each; the step's log has them all.\n",
+        count(errors, "error"),
+        count(warnings, "warning")
+    )
 }
 
 fn escape_message(text: &str) -> String {

@@ -3,6 +3,10 @@
 
 use super::Layout;
 use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+/// In a pipe a wider cell sticks out, so that one huge text does not pad every other row.
+const WIDEST_ALIGNED: usize = 400;
 
 /// Lines of text, each with its style.
 pub(super) struct Cell(Vec<(String, Style)>);
@@ -23,12 +27,12 @@ impl Cell {
 pub(super) struct Grid {
     /// Each line of output, as its part of every column.
     lines: Vec<Vec<(String, Style)>>,
-    space_after: u16,
+    space_after: usize,
 }
 
 impl Grid {
     /// Each column has one space before it, and `space_after` after it.
-    pub fn new(space_after: u16) -> Self {
+    pub fn new(space_after: usize) -> Self {
         Self {
             lines: Vec::new(),
             space_after,
@@ -46,32 +50,27 @@ impl Grid {
     }
 
     pub fn render(&self, layout: &Layout) -> String {
-        let mut table = comfy_table::Table::new();
-        table.load_style(comfy_table::presets::NOTHING);
+        let widths = self.column_widths(layout.width.unwrap_or(WIDEST_ALIGNED).max(WIDEST_ALIGNED));
+        let mut lines = Vec::new();
         for parts in &self.lines {
-            table.add_row(parts.iter().map(|(text, _)| text));
+            let mut line = String::new();
+            for ((text, style), width) in parts.iter().zip(&widths) {
+                let padding = width.saturating_sub(text.width()) + self.space_after;
+                line += &format!(" {}{}", layout.paint(text, *style), " ".repeat(padding));
+            }
+            lines.push(line.trim_end().to_owned());
         }
-        for column in table.column_iter_mut() {
-            column.set_padding((1, self.space_after));
-        }
-        let aligned = table.lines().zip(&self.lines);
-        let painted: Vec<String> = aligned
-            .map(|(line, parts)| paint(line.trim_end(), parts, layout))
-            .collect();
-        painted.join("\n")
+        lines.join("\n")
     }
-}
 
-/// `line` is `parts` in order, with spaces between them.
-fn paint(line: &str, parts: &[(String, Style)], layout: &Layout) -> String {
-    let mut painted = String::new();
-    let mut rest = line;
-    for (text, style) in parts {
-        if let Some((spaces, after)) = rest.split_once(text.as_str()) {
-            painted += spaces;
-            painted += &layout.paint(text, *style);
-            rest = after;
-        }
+    fn column_widths(&self, limit: usize) -> Vec<usize> {
+        let width_of = |column: usize| {
+            let cells = self.lines.iter().filter_map(|parts| parts.get(column));
+            let widths = cells.map(|(text, _)| text.width());
+            widths.filter(|width| *width <= limit).fold(1, usize::max)
+        };
+        (0..self.lines.first().map_or(0, Vec::len))
+            .map(width_of)
+            .collect()
     }
-    painted + rest
 }

@@ -133,6 +133,7 @@ fn aside(aside: &Aside) -> String {
         Aside::RemovedFromFile => "removed from the file".into(),
         Aside::PlanHalted(plan) => format!("{plan} halted"),
         Aside::VerifyNotRun => "verify not run".into(),
+        Aside::VerifyGaveNoAnswer => "verify timed out or was not found".into(),
         Aside::VerifyPassed(age) => format!("verify passed{}", when(age)),
         Aside::VerifyFailed(age) => format!("verify failed{}", when(age)),
     }

@@ -32,6 +32,8 @@ pub(super) fn find(facts: &Facts) -> Vec<Finding> {
         };
         findings.push(if run.passed {
             finding.aside(Aside::VerifyPassed(age))
+        } else if run.gave_no_answer {
+            finding.aside(Aside::VerifyGaveNoAnswer)
         } else if is_done && age != VerifyAge::TreeChanged {
             refuted(finding, &item.id)
         } else {

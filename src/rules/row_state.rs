@@ -135,6 +135,7 @@ pub(crate) enum Aside {
     RemovedFromFile,
     PlanHalted(String),
     VerifyNotRun,
+    VerifyGaveNoAnswer,
     VerifyPassed(VerifyAge),
     VerifyFailed(VerifyAge),
 }

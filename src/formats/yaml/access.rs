@@ -5,6 +5,8 @@
 
 use super::{Field, Node, Value};
 use crate::base::error::{Error, Result};
+use crate::base::text;
+use std::collections::HashSet;
 use std::str::FromStr;
 
 impl Node {
@@ -28,6 +30,14 @@ impl Node {
             .iter()
             .find(|field| field.key.eq_ignore_ascii_case(key))
             .map(|field| &field.node)
+    }
+
+    /// The first key that an earlier one spells in another way: `In-Flight` after `in_flight`.
+    pub fn respelt_key(&self) -> Option<&Field> {
+        let mut seen = HashSet::new();
+        self.fields()
+            .iter()
+            .find(|field| !seen.insert(text::key(&field.key)))
     }
 
     /// The text of the first of these keys that holds any.

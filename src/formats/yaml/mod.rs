@@ -5,9 +5,11 @@
 
 mod access;
 mod read;
+mod typed;
 mod write;
 
-pub(crate) use read::parse;
+pub(crate) use read::{parse, parse_typed};
+pub(crate) use typed::{Holds, Keys, Origin, split_key};
 pub(crate) use write::{fields_from_json, serialize_fields, to_string};
 
 pub(crate) struct Document {

@@ -1,25 +1,59 @@
 //! Builds the tree from the parser's events, within limits that keep a hostile file cheap.
 
+use super::typed::{self, Keys, Origin};
 use super::{Document, Field, Node, Value};
 use crate::base::error::{Error, Result};
 use serde_saphyr::granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 const MAX_DEPTH: usize = 32;
 const MAX_EVENTS: usize = 400_000;
+const BACKSLASH_HINT: &str = "use single quotes, or write each backslash twice";
 const NULLS: &[&str] = &["", "~", "null", "Null", "NULL"];
 
 /// `first_line` is the line of the file on which `source` starts.
 pub(crate) fn parse(source: &str, first_line: usize) -> Result<Document> {
+    build(source, first_line, Builder::default())
+}
+
+/// As [`parse`], for our own keys, whose text is taken as it was typed or refused.
+pub(crate) fn parse_typed(
+    source: &str,
+    first_line: usize,
+    keys: &Keys,
+    origin: Origin,
+) -> Result<Document> {
+    let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(source).is_ok();
+    // A program wrote JSON, and meant each escape.
+    let builder = Builder {
+        is_typed: true,
+        doubts_escapes: origin == Origin::Input && !is_json(),
+        ..Builder::default()
+    };
+    build(
+        &typed::quote_texts(source, keys, origin),
+        first_line,
+        builder,
+    )
+}
+
+fn build(source: &str, first_line: usize, mut builder: Builder) -> Result<Document> {
     let in_file = |line: usize| line + first_line - 1;
-    let mut builder = Builder::default();
     for (count, step) in Parser::new_from_str(source).enumerate() {
         let (event, span) = step.map_err(|cause| {
             parser_error(&cause, source).at_line(in_file(cause.marker().line()))
         })?;
         let line = in_file(span.start.line());
-        if builder.open.len() >= MAX_DEPTH || count > MAX_EVENTS {
+        if builder.open.len() > MAX_DEPTH || count > MAX_EVENTS {
             return Err(too_complex().at_line(line));
+        }
+        if builder.is_typed {
+            builder
+                .refuse_misreading(&event)
+                .map_err(|error| error.at_line(line))?;
+            if builder.rejoin_thousands(&event, span.start.index()..span.end.index()) {
+                continue;
+            }
         }
         builder.take(event, line..=in_file(span.end.line()))?;
     }
@@ -41,9 +75,72 @@ struct Builder {
     comments: Vec<String>,
     /// Where the last event ended, if it was unquoted text.
     plain_text_line: Option<usize>,
+    is_typed: bool,
+    doubts_escapes: bool,
+    /// Where the last event ended, if it was unquoted text that ends in a digit.
+    digits_end: Option<usize>,
 }
 
 impl Builder {
+    /// Between brackets, text cannot be told from YAML's marks, so what would change it is refused.
+    fn refuse_misreading(&self, event: &Event) -> Result<()> {
+        let Event::Scalar {
+            value,
+            style,
+            anchor_id,
+            tag,
+            ..
+        } = event
+        else {
+            return Ok(());
+        };
+        let has_tag = tag.as_ref().is_some_and(|tag| !tag.is_yaml_core_schema());
+        let is_plain = matches!(style, ScalarStyle::Plain { .. });
+        if is_plain && self.open.len() > 1 && (has_tag || *anchor_id != 0) {
+            return Err(Error::invalid(
+                "YAML would drop the `!` or `&` with which this text starts",
+            )
+            .hint("put single quotes around it"));
+        }
+        let has_escapes = matches!(style, ScalarStyle::DoubleQuoted { .. });
+        if self.doubts_escapes && has_escapes && typed::has_misread_backslash(value) {
+            return Err(
+                Error::invalid("YAML would read a backslash in this text as an escape")
+                    .hint(BACKSLASH_HINT),
+            );
+        }
+        Ok(())
+    }
+
+    /// In `[enough for 10,000 rows]` the comma is part of a number. Returns whether it was.
+    fn rejoin_thousands(&mut self, event: &Event, place: Range<usize>) -> bool {
+        let follows_digits = self
+            .digits_end
+            .take()
+            .is_some_and(|end| end + 1 == place.start);
+        let Event::Scalar {
+            value,
+            style: ScalarStyle::Plain { .. },
+            ..
+        } = event
+        else {
+            return false;
+        };
+        if value.ends_with(|c: char| c.is_ascii_digit()) {
+            self.digits_end = Some(place.end);
+        }
+        if follows_digits
+            && value.bytes().take_while(u8::is_ascii_digit).count() == 3
+            && let Some(last) = self.siblings().last_mut()
+            && let Value::Scalar { text, .. } = &mut last.value
+        {
+            text.push(',');
+            text.push_str(value);
+            return true;
+        }
+        false
+    }
+
     fn take(&mut self, event: Event, lines: RangeInclusive<usize>) -> Result<()> {
         let line = *lines.start();
         let follows_plain_text = self.plain_text_line.take() == Some(line);
@@ -156,12 +253,36 @@ fn parser_error(cause: &ScanError, source: &str) -> Error {
     if is_limit(cause.kind()) {
         return too_complex();
     }
-    let hint = if source.contains('\u{a0}') {
+    let hint = likely_fix(source, cause.marker().line());
+    Error::invalid(format!("not valid YAML: {}", cause.kind())).hint(hint)
+}
+
+/// The parser may stop a line after the mistake, so the line above is looked at too.
+fn likely_fix(source: &str, line: usize) -> &'static str {
+    let near: Vec<&str> = source
+        .lines()
+        .take(line)
+        .skip(line.saturating_sub(2))
+        .collect();
+    let any = |test: fn(&str) -> bool| near.iter().any(|line| test(line));
+    if any(|line| line.trim_start_matches(' ').starts_with('\t')) {
+        "indent with spaces, not tabs"
+    } else if any(|line| line.contains('\u{a0}')) {
         "replace the no-break spaces, which text copied from a web page has, by plain ones"
+    } else if any(|line| line.chars().any(|c| c.is_control() && c != '\t')) {
+        "remove the control character"
+    } else if any(|line| line.contains('"') && line.contains('\\')) {
+        BACKSLASH_HINT
+    } else if any(|line| line.contains(['[', '{'])) {
+        "close each bracket and put quotes around the texts in it, or give each its own line"
+    } else if any(|line| {
+        line.matches('"').count() % 2 == 1
+            || (line.contains(" '") && line.matches('\'').count() == 1)
+    }) {
+        "close the quotes, or put the text on a line of its own below `|-`"
     } else {
         "check the indentation, and put quotes around text that holds `: `"
-    };
-    Error::invalid(format!("not valid YAML: {}", cause.kind())).hint(hint)
+    }
 }
 
 fn is_limit(kind: &ErrorKind) -> bool {
@@ -230,8 +351,8 @@ mod tests {
     #[test]
     fn depth_and_aliases_are_limits() {
         let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-        assert!(parse(&nested(MAX_DEPTH - 1), 1).is_ok());
-        assert!(error(&nested(MAX_DEPTH)).is_over_limit());
+        assert!(parse(&nested(MAX_DEPTH), 1).is_ok());
+        assert!(error(&nested(MAX_DEPTH + 1)).is_over_limit());
         // The parser looks ahead, and so meets its own limit first.
         assert!(error(&"[".repeat(100_000)).is_over_limit());
         assert!(error("a: &x 1\nb: *x\n").is_over_limit());

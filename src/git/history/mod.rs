@@ -141,6 +141,11 @@ impl Repo {
         }
     }
 
+    /// The commits of `start..end`, newest first.
+    pub fn commits_between(&self, start: &str, end: &str, limit: usize) -> Result<Vec<Commit>> {
+        self.backend().commits(end, Some(start), limit)
+    }
+
     /// HEAD's commit. `None` if that is `base` or there is none: then no commit came after `base`,
     /// and git need not be asked.
     pub(super) fn head_unless_it_is(&self, base: Option<&str>) -> Option<&str> {
