@@ -128,6 +128,6 @@ impl Repo {
     }
 
     fn git_at_top(&self, args: &[&str]) -> Command {
-        run::command(&self.work_tree, args)
+        self.git_in(&self.work_tree, args)
     }
 }

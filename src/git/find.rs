@@ -3,6 +3,7 @@
 use super::Repo;
 use super::history::HistoryCache;
 use super::status::StatusCache;
+use crate::base::environment::Environment;
 use crate::base::{files, paths};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,11 +14,28 @@ impl Repo {
         let (work_tree, git_dir) = root
             .ancestors()
             .find_map(|folder| Some((folder, git_dir_of(folder)?)))?;
+        Some(Self::new(root, work_tree, git_dir))
+    }
+
+    /// The repository that `GIT_DIR` and `GIT_WORK_TREE` name, if its work tree holds `root`.
+    pub fn named_by(environment: &Environment, cwd: &Path, root: &Path) -> Option<Self> {
+        let named = |variable| dunce::canonicalize(cwd.join(environment.path(variable)?)).ok();
+        let (git_dir, work_tree) = (named("GIT_DIR")?, named("GIT_WORK_TREE")?);
+        if !root.starts_with(&work_tree) || !git_dir.join("HEAD").exists() {
+            return None;
+        }
+        let repo = Self::new(root, &work_tree, git_dir.clone());
+        let variables = vec![("GIT_DIR", git_dir), ("GIT_WORK_TREE", work_tree)];
+        Some(Self { variables, ..repo })
+    }
+
+    fn new(root: &Path, work_tree: &Path, git_dir: PathBuf) -> Self {
         let mut prefix = paths::relative(work_tree, root);
         if !prefix.is_empty() {
             prefix.push('/');
         }
-        Some(Self {
+        Self {
+            variables: Vec::new(),
             work_tree: work_tree.to_path_buf(),
             common_dir: common_dir_of(&git_dir),
             git_dir,
@@ -25,7 +43,7 @@ impl Repo {
             root: root.to_path_buf(),
             history: HistoryCache::default(),
             status: StatusCache::default(),
-        })
+        }
     }
 
     /// The project's folder in each other worktree of this repository. Starts no process.

@@ -49,7 +49,7 @@ pub(crate) use work_tree::read_as_blob;
 
 use history::HistoryCache;
 use status::StatusCache;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The repository that a project is in. HEAD and the status are each read once, when first needed.
@@ -62,6 +62,8 @@ pub(crate) struct Repo {
     pub prefix: String,
     /// The project's folder.
     root: PathBuf,
+    /// What git must be told to find a repository whose work tree has no `.git`.
+    variables: Vec<(&'static str, PathBuf)>,
     history: HistoryCache,
     status: StatusCache,
 }
@@ -78,7 +80,13 @@ pub(crate) struct Head {
 impl Repo {
     /// git in the project's folder, where a path argument means the project's file of that name.
     fn git(&self, args: &[&str]) -> Command {
-        run::command(&self.root, args)
+        self.git_in(&self.root, args)
+    }
+
+    fn git_in(&self, folder: &Path, args: &[&str]) -> Command {
+        let mut git = run::command(folder, args);
+        git.envs(self.variables.clone());
+        git
     }
 
     /// A project file's path from the top of the work tree, as git stores it.

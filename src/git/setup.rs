@@ -37,7 +37,7 @@ impl Repo {
     /// Where git looks for this repository's hooks.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
         let args = ["rev-parse", "--git-path", "hooks"];
-        let folder = run::text(run::command(&self.work_tree, &args))?;
+        let folder = run::text(self.git_in(&self.work_tree, &args))?;
         Ok(paths::resolve(&self.work_tree.join(folder)))
     }
 

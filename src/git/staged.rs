@@ -78,7 +78,7 @@ impl Repo {
         name_part: &str,
         commit_id: Option<&str>,
     ) -> Result<Vec<Difference>> {
-        let mut git = run::command(&self.work_tree, &["diff", "--cached", "--raw", "-z"]);
+        let mut git = self.git_in(&self.work_tree, &["diff", "--cached", "--raw", "-z"]);
         git.args(["--no-abbrev", "-M", "--no-relative"]);
         if let Some(id) = commit_id {
             git.arg(id);

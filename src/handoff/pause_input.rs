@@ -136,9 +136,14 @@ fn is_recorded_key(key: &str) -> bool {
 }
 
 fn unknown_key(field: &Field, known: &[&str]) -> Error {
+    let hint = if field.key.contains('\u{a0}') {
+        yaml::NO_BREAK_HINT.to_owned()
+    } else {
+        suggest::hint(&text::key(&field.key), known)
+    };
     Error::invalid(format!("unknown key `{}`", field.key))
         .at_line(field.line)
-        .hint(suggest::hint(&text::key(&field.key), known))
+        .hint(hint)
 }
 
 fn read_patch(entry: &Node) -> Result<Patch> {

@@ -74,7 +74,8 @@ impl Project {
         };
         let planning_root = planning.parent().unwrap_or(&planning);
         let planning_prefix = format!("{}/", paths::relative(planning_root, &planning));
-        let repo = Repo::around(&root);
+        let repo =
+            Repo::around(&root).or_else(|| Repo::named_by(&location.environment, &cwd, &root));
         let mut lender = None;
         if planning_root != root {
             let repo = Repo::around(planning_root);

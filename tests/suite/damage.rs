@@ -26,7 +26,7 @@ fn assert_survives(damage: fn(&str) -> Vec<u8>) {
 
 #[test]
 fn broken_yaml_loses_nothing() {
-    assert_survives(|good| good.replace("item: Keep me", "item: [Keep me").into());
+    assert_survives(|good| good.replace("item: Keep me", "item: \"Keep me").into());
 }
 
 #[test]

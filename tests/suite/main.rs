@@ -49,6 +49,7 @@ mod table;
 mod teammates;
 #[cfg(unix)]
 mod terminal;
+mod typed_input;
 mod upgrade;
 mod verify;
 mod versions;

@@ -100,10 +100,10 @@ fn an_unknown_id_refuses_the_good_items_beside_it_too() {
 }
 
 #[test]
-fn a_colon_that_needs_quotes_is_refused() {
-    refused(FROM_STDIN, "goal: x\nsession_note: a: b")
+fn a_key_that_is_indented_too_far_is_refused() {
+    refused(FROM_STDIN, "goal: x\n  session_note: a")
         .complains("standard input:2")
-        .complains("quotes");
+        .complains("indentation");
 }
 
 #[test]

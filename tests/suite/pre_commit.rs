@@ -324,12 +324,20 @@ fn a_repository_that_git_distrusts_is_explained() {
 }
 
 #[test]
-fn a_repository_known_only_by_git_dir_is_explained() {
+fn a_repository_known_only_by_its_variables_is_followed() {
     let repo = Sandbox::without_git();
     repo.git("init -q --bare ../store");
-    repo.run("GIT_DIR=../store GIT_WORK_TREE=. gsd check --staged")
+    let run = |line: &str| repo.run(&format!("GIT_DIR=../store GIT_WORK_TREE=. {line}"));
+    let summary = ".planning/phases/01-a/01-01-SUMMARY.md";
+    repo.write(summary, "# Done\n\nResult: [PENDING]\n");
+    run("git add .").exits(0);
+    run("gsd check --staged").exits(1).prints(summary);
+    run("git commit -qm first").exits(0);
+    run("gsd add done A --commit HEAD").exits(0);
+    run("gsd resume").prints("Done (commit ");
+    repo.run("GIT_DIR=../store gsd check --staged")
         .exits(2)
-        .complains("GIT_DIR alone is not followed");
+        .complains("only with GIT_WORK_TREE");
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod read;
 mod typed;
 mod write;
 
-pub(crate) use read::{parse, parse_typed};
+pub(crate) use read::{NO_BREAK_HINT, parse, parse_typed};
 pub(crate) use typed::{Holds, Keys, Origin, split_key};
 pub(crate) use write::{fields_from_json, serialize_fields, to_string};
 

@@ -9,6 +9,8 @@ use std::ops::{Range, RangeInclusive};
 const MAX_DEPTH: usize = 32;
 const MAX_EVENTS: usize = 400_000;
 const BACKSLASH_HINT: &str = "use single quotes, or write each backslash twice";
+pub(crate) const NO_BREAK_HINT: &str =
+    "replace the no-break spaces, which text copied from a web page has, by plain ones";
 const NULLS: &[&str] = &["", "~", "null", "Null", "NULL"];
 
 /// `first_line` is the line of the file on which `source` starts.
@@ -268,7 +270,9 @@ fn likely_fix(source: &str, line: usize) -> &'static str {
     if any(|line| line.trim_start_matches(' ').starts_with('\t')) {
         "indent with spaces, not tabs"
     } else if any(|line| line.contains('\u{a0}')) {
-        "replace the no-break spaces, which text copied from a web page has, by plain ones"
+        NO_BREAK_HINT
+    } else if any(|line| line.trim_start().starts_with("//")) {
+        "start a comment with `#`, not `//`"
     } else if any(|line| line.chars().any(|c| c.is_control() && c != '\t')) {
         "remove the control character"
     } else if any(|line| line.contains('"') && line.contains('\\')) {

@@ -254,11 +254,19 @@ impl<'s> Quoter<'s> {
         let inside = rest
             .strip_suffix(quote)
             .filter(|inside| !inside.contains(quote));
-        let is_unclosed = !rest.contains(quote);
+        // A lone `'` is an apostrophe, and a lone `"` a text that was cut short.
+        let is_unclosed = quote == "\"" && !rest.contains(quote);
         if is_unclosed || inside.is_some_and(|inside| !inside.contains('\\')) {
             return None;
         }
         let read = [words, first_line].map(|text| parse(text, 1).ok());
+        // In `"Fix login" #12`, what YAML calls a comment would be kept nowhere.
+        let has_comment = read[0]
+            .as_ref()
+            .is_some_and(|read| !read.comments.is_empty());
+        if self.origin == Origin::Input && has_comment && !words.contains(" # ") {
+            return Some(words.to_owned());
+        }
         let read = read.iter().flatten().find_map(|read| read.root.as_str());
         let is_misread = |text| self.origin == Origin::Input && has_misread_backslash(text);
         match (read, inside) {

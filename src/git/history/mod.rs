@@ -69,7 +69,7 @@ impl Repo {
         let choose = || -> Box<dyn Backend> {
             match Library::open(&self.work_tree) {
                 Some(library) => Box::new(library),
-                None => Box::new(Program::in_folder(&self.root)),
+                None => Box::new(Program::of(self)),
             }
         };
         self.history.backend.get_or_init(choose).as_ref()

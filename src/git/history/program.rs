@@ -2,26 +2,31 @@
 
 use super::{Backend, CommittedFolder, Listing};
 use crate::base::error::{Error, Result};
+use crate::git::Repo;
 use crate::git::run::{self, nul_fields};
 use crate::git::{Blob, Commit, log};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 pub(super) struct Program {
     folder: PathBuf,
+    variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl Program {
-    pub fn in_folder(folder: &Path) -> Self {
+    pub fn of(repo: &Repo) -> Self {
         Self {
-            folder: folder.to_path_buf(),
+            folder: repo.root.clone(),
+            variables: repo.variables.clone(),
         }
     }
 
     fn git(&self, args: &[&str]) -> Command {
-        run::command(&self.folder, args)
+        let mut git = run::command(&self.folder, args);
+        git.envs(self.variables.clone());
+        git
     }
 
     fn log(&self, revisions: &str, limit: usize) -> Result<Vec<Commit>> {

@@ -65,7 +65,7 @@ pub(super) fn check(project: &Project, request: &CheckRequest) -> Result<Outcome
 
 fn no_repository(project: &Project) -> Error {
     let fault = match project.environment().path("GIT_DIR") {
-        Some(_) => "--staged needs a work tree with a .git in it; GIT_DIR alone is not followed",
+        Some(_) => "--staged needs a git repository; GIT_DIR is followed only with GIT_WORK_TREE",
         None => "--staged needs a git repository",
     };
     Error::git(fault).hint("leave it out to check the files on disk")

@@ -6,6 +6,7 @@ mod damaged_text;
 mod round_trip;
 #[cfg(unix)]
 mod verdicts;
+mod typed_text;
 
 use fastrand::Rng;
 use std::ops::Range;
