@@ -62,7 +62,7 @@ pub(super) enum Command {
     )]
     Pause(Box<pause::Args>),
     /// Check the handoff against the project, and show one ranked table
-    #[command(after_help = "Example:\n  gsd resume --all")]
+    #[command(alias = "status", after_help = "Example:\n  gsd resume --all")]
     Resume(resume::Args),
     /// Record one item, and print its id
     #[command(

@@ -15,6 +15,10 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// The note, when nothing else is given
+    // Beside a flag, a stray word is more likely the rest of a text that lacks its quotes.
+    #[arg(value_name = "NOTE", conflicts_with_all = ["note", "blocking", "human", "uncommitted", "next", "deferred", "background", "done", "goal", "decision", "tried", "assumption", "question", "commit"])]
+    bare_note: Option<String>,
     /// One line on where things stand
     #[arg(short = 'm', long, value_name = "TEXT")]
     note: Option<String>,
@@ -153,8 +157,8 @@ fn read_input(file: &Path, project: &Project) -> Result<PauseInput> {
 }
 
 fn add_flags(args: &Args, input: &mut PauseInput) {
-    if args.note.is_some() {
-        input.note = args.note.clone();
+    if let Some(note) = args.note.as_ref().or(args.bare_note.as_ref()) {
+        input.note = Some(note.clone());
     }
     for text in &args.human {
         input

@@ -80,6 +80,10 @@ fn ask<T>(prompt: impl FnOnce() -> dialoguer::Result<T>) -> Result<T> {
     });
     prompt().map_err(|cause| {
         let _ = Term::stderr().show_cursor();
+        let dialoguer::Error::IO(cause) = cause;
+        if cause.kind() == io::ErrorKind::Interrupted {
+            std::process::exit(EXIT_INTERRUPTED);
+        }
         Error::refused(format!(
             "the question went unanswered, so nothing was changed: {cause}"
         ))

@@ -25,6 +25,7 @@ pub(crate) fn rank_mark(priority: Priority) -> &'static str {
 pub(crate) fn mark(row: &Row) -> &'static str {
     match (row.priority, &row.state) {
         (Priority::Done, RowState::Unverified(_) | RowState::ChangedSince) => "❔",
+        (Priority::Done, RowState::Dropped { .. }) => "➖",
         (priority, _) => rank_mark(priority),
     }
 }

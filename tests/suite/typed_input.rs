@@ -214,3 +214,31 @@ fn a_verify_command_that_is_not_installed_refutes_nothing() {
     repo.gsd("resume --strict")
         .prints("verify timed out or was not found");
 }
+
+#[test]
+fn a_bare_note_and_status_are_understood() {
+    let repo = Sandbox::new();
+    repo.gsd("pause 'login works'");
+    repo.gsd("status").prints("login works");
+    repo.run("gsd pause --next Add logout").exits(2);
+}
+
+#[test]
+fn a_dropped_item_has_no_tick() {
+    let repo = Sandbox::new();
+    let id = repo.add("next Ship");
+    repo.gsd(&format!("drop {id} --why no"));
+    repo.gsd("resume --all").prints("➖").omits("✅");
+}
+
+#[test]
+fn a_flood_of_annotations_is_counted() {
+    let repo = Sandbox::new();
+    for plan in 1..=11 {
+        let path = format!(".planning/phases/01-a/01-{plan:02}-SUMMARY.md");
+        repo.write(&path, "# Done\n\nResult: [PENDING]\n");
+    }
+    repo.run("gsd check --format github")
+        .prints("::notice title=gsd check::11 errors")
+        .prints("::.planning/phases/01-a/01-11-SUMMARY.md:3: ");
+}
