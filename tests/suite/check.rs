@@ -143,7 +143,8 @@ fn with_an_awkward_file_name() -> Sandbox {
 #[test]
 fn a_github_annotation_escapes_the_files_name() {
     let place = "file=.planning/a%2C b%25/01-SUMMARY.md,line=6";
-    let start = format!("::error {place},title=unfilled-summary::line 2 claims");
+    let start =
+        format!("::error {place},title=unfilled-summary::.planning/a, b%25/01-SUMMARY.md:6:");
     with_an_awkward_file_name()
         .run("gsd check --format github")
         .exits(1)

@@ -47,8 +47,11 @@ fn damage_upon_damage_keeps_a_copy_of_each() {
     let repo = Sandbox::new();
     repo.gsd("pause --blocking 'Keep me'");
     let good = repo.read(HANDOFF);
-    for bracket in ["[", "{", "[["] {
-        repo.write(HANDOFF, good.replace("item: ", &format!("item: {bracket}")));
+    for unclosed in ["\"", "\"[", "\"{"] {
+        repo.write(
+            HANDOFF,
+            good.replace("item: ", &format!("item: {unclosed}")),
+        );
         repo.resume().shows("Keep me", "blocking", "BLOCKED");
         repo.gsd("pause");
     }

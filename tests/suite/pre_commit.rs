@@ -329,7 +329,7 @@ fn a_repository_known_only_by_its_variables_is_followed() {
     repo.git("init -q --bare ../store");
     let run = |line: &str| repo.run(&format!("GIT_DIR=../store GIT_WORK_TREE=. {line}"));
     let summary = ".planning/phases/01-a/01-01-SUMMARY.md";
-    repo.write(summary, "# Done\n\nResult: [PENDING]\n");
+    repo.write(summary, "---\nstatus: complete\n---\nResult: [PENDING]\n");
     run("git add .").exits(0);
     run("gsd check --staged").exits(1).prints(summary);
     run("git commit -qm first").exits(0);

@@ -236,9 +236,9 @@ fn a_flood_of_annotations_is_counted() {
     let repo = Sandbox::new();
     for plan in 1..=11 {
         let path = format!(".planning/phases/01-a/01-{plan:02}-SUMMARY.md");
-        repo.write(&path, "# Done\n\nResult: [PENDING]\n");
+        repo.write(&path, "---\nstatus: complete\n---\nResult: [PENDING]\n");
     }
     repo.run("gsd check --format github")
         .prints("::notice title=gsd check::11 errors")
-        .prints("::.planning/phases/01-a/01-11-SUMMARY.md:3: ");
+        .prints("::.planning/phases/01-a/01-11-SUMMARY.md:4: ");
 }

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 const ELSEWHERE: &str = "Unknown (other checkout)";
-const EDITED: &str = "one\ntwo\nthree\nprecious\n";
+const EDITED: &str = "one\ntwo\nthree\nprecious\nwork\nof a day\n";
 
 /// The planning folder is ignored, so every worktree sees the main one's handoff.
 fn project() -> Sandbox {
@@ -18,8 +18,11 @@ fn worktree(main: &Sandbox, name: &str) -> Sandbox {
     main.at(&format!("../{name}"))
 }
 
+/// Its branch is merged, so that its items have rows of their own on the main branch.
 fn pause_in_worktree(main: &Sandbox, file: &str) -> Sandbox {
     let linked = worktree(main, "task");
+    linked.commit_file("start.txt", "start\n", "Start");
+    main.git("merge -q --no-ff task -m Merge");
     linked.write(file, EDITED);
     linked.gsd("pause --uncommitted Payments");
     linked
@@ -76,17 +79,36 @@ fn it_is_lost_and_comes_back_once_its_branch_is_checked_out() {
 }
 
 #[test]
+fn the_loss_of_an_unmerged_branch_is_named_from_any_other() {
+    let main = project();
+    let linked = worktree(&main, "task");
+    linked.write("pay.txt", EDITED);
+    linked.gsd("pause --uncommitted Payments");
+    remove_worktree(&main);
+    main.resume_all()
+        .shows("Payments", "deferred", "On task: uncommitted");
+    main.gsd("recover")
+        .prints("Work paused on task is lost: pay.txt.");
+    main.git("switch -q task");
+    assert_comes_back(&main, "pay.txt");
+}
+
+#[test]
 fn it_comes_back_in_any_worktree_however_its_own_went() {
     for remove in [remove_worktree, delete_folder] {
         for file in ["pay.txt", "app.txt"] {
             let main = project();
-            let other = worktree(&main, "other");
             pause_in_worktree(&main, file);
+            let other = worktree(&main, "other");
             main.resume_all()
                 .shows("Payments", "uncommitted", ELSEWHERE);
             main.gsd("recover").prints("Not checked");
             remove(&main);
             assert_comes_back(&other, file);
+            main.resume_all()
+                .shows("Payments", "uncommitted", ELSEWHERE);
+            other.git("reset -q --hard");
+            other.git("clean -fdq");
             assert_comes_back(&main, file);
         }
     }
@@ -159,7 +181,11 @@ fn other_work_on_the_same_file_does_not_stand_in_for_it() {
     main.write("app.txt", "something else\n");
     main.gsd("pause");
     main.git("reset -q --hard");
-    assert_comes_back(&main, "app.txt");
+    main.gsd("recover");
+    assert_eq!(main.read("app.txt"), "something else\n");
+    assert_eq!(main.resume_all().row("Payments")["state"], "lost");
+    main.gsd("recover --to ../out");
+    assert_eq!(main.read("../out/app.txt"), EDITED);
 }
 
 #[test]

@@ -4,9 +4,9 @@
 mod clones;
 mod damaged_text;
 mod round_trip;
+mod typed_text;
 #[cfg(unix)]
 mod verdicts;
-mod typed_text;
 
 use fastrand::Rng;
 use std::ops::Range;
