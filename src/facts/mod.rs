@@ -27,6 +27,7 @@ use crate::formats::wording::say_the_same;
 use crate::git::{DirtyFile, Operation};
 use crate::handoff::{Handoff, Item};
 use crate::memory::drafts::{self, Draft};
+use crate::memory::snapshots::{Floods, floods_in};
 use crate::memory::{self, Loaded};
 use crate::planning::timeline::Timeline;
 use crate::planning::workflow::{Step, Workflow};
@@ -51,6 +52,7 @@ pub(crate) struct Facts<'p> {
     pub waits: Vec<Wait<'p>>,
     /// `None` when there is no git or it could not tell.
     pub dirty: Option<Vec<&'p DirtyFile>>,
+    pub floods: Floods,
     pub branch: Option<&'p str>,
     pub unfinished_operation: Option<Operation>,
     /// The commit of the pause is no longer in this branch's history.
@@ -107,6 +109,7 @@ impl<'p> Facts<'p> {
             handoff_path: project.handoff_path(),
             tree,
             dirty: project.dirty(),
+            floods: floods_in(project),
             branch: project.branch(),
             unfinished_operation: project
                 .repo

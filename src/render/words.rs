@@ -23,8 +23,11 @@ pub(crate) fn rank_mark(priority: Priority) -> &'static str {
 
 /// A claim that could not be checked must not wear the tick of one that was.
 pub(crate) fn mark(row: &Row) -> &'static str {
+    let is_in_doubt =
+        |aside: &Aside| matches!(aside, Aside::VerifyGaveNoAnswer | Aside::VerifyFailed(_));
     match (row.priority, &row.state) {
         (Priority::Done, RowState::Unverified(_) | RowState::ChangedSince) => "❔",
+        (Priority::Done, _) if row.asides.iter().any(is_in_doubt) => "❔",
         (Priority::Done, RowState::Dropped { .. }) => "➖",
         (priority, _) => rank_mark(priority),
     }

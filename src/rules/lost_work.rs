@@ -87,6 +87,8 @@ fn judge_files(
         .map(|(path, _)| path.as_str())
         .collect();
     let named = some_of(&paths, NAMED_FILES);
+    let size = |path: &&str| facts.floods.files_in(path).unwrap_or(1);
+    let count = paths.iter().map(size).sum();
     let finding =
         Finding::about_item(index).evidence(files.iter().map(|(path, fate)| evidence(path, fate)));
 
@@ -94,7 +96,7 @@ fn judge_files(
     if item.status != Status::Uncommitted && !matches!(worst, FileFate::Lost { .. }) {
         return match worst {
             FileFate::Dirty | FileFate::Renamed(_) => {
-                Some(finding.aside(Aside::Uncommitted { files: paths.len() }))
+                Some(finding.aside(Aside::Uncommitted { files: count }))
             }
             FileFate::Stashed(stash) => Some(
                 finding
@@ -105,9 +107,7 @@ fn judge_files(
         };
     }
     let state = match worst {
-        FileFate::Dirty | FileFate::Renamed(_) => RowState::NeedsCommit {
-            files: Some(paths.len()),
-        },
+        FileFate::Dirty | FileFate::Renamed(_) => RowState::NeedsCommit { files: Some(count) },
         FileFate::Lost { copy } => RowState::Lost {
             has_copy: *copy != SavedCopy::None,
         },
@@ -138,7 +138,12 @@ fn judge_files(
         Some(folder) => format!("git -C {}", shell_word(folder)),
         None => "git".into(),
     };
-    finding.action = action(worst, &item.id, &named, &git);
+    finding.action = match paths.iter().find(|path| size(path) > 1) {
+        Some(flood) if is_uncommitted(worst) => Some(format!(
+            "Add {flood} to .gitignore, or commit it if all those files are your work."
+        )),
+        _ => action(worst, &item.id, &named, &git),
+    };
     Some(finding)
 }
 

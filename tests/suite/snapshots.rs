@@ -130,6 +130,9 @@ fn a_flood_is_named_by_its_folder_and_comes_back_whole() {
     assert_holds(&handoff, "web/mine.js");
     assert!(handoff.len() < 2000, "{handoff}");
     repo.resume().is_calm();
+    repo.gsd("resume")
+        .prints("Needs commit (1102 files)")
+        .prints("Next: Add web/modules to .gitignore");
 
     discard_everything(&repo);
     repo.gsd("recover web/modules/p0/7.js");

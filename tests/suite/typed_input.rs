@@ -212,7 +212,8 @@ fn a_verify_command_that_is_not_installed_refutes_nothing() {
     repo.add("done A --verify no-such-program");
     repo.run("gsd verify").exits(1).prints("0 contradictions");
     repo.gsd("resume --strict")
-        .prints("verify timed out or was not found");
+        .prints("verify timed out or was not found")
+        .prints("❔");
 }
 
 #[test]

@@ -15,6 +15,11 @@ const MOST_NAMED: usize = 1000;
 pub(crate) struct Floods(BTreeMap<String, usize>);
 
 impl Floods {
+    /// `None` for a name that is no flood's.
+    pub fn files_in(&self, folder: &str) -> Option<usize> {
+        self.0.get(folder).copied()
+    }
+
     /// The flood that a file is in.
     pub fn holding(&self, name: &str) -> Option<&str> {
         let mut found = folders_of(name).filter_map(|folder| self.0.get_key_value(folder));
@@ -29,7 +34,7 @@ pub(super) fn folders_of(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Folders are tried from the innermost, so that the files beside a flood keep their own names.
-pub(in crate::memory) fn floods_in(project: &Project) -> Floods {
+pub(crate) fn floods_in(project: &Project) -> Floods {
     let dirty = project.dirty().unwrap_or_default();
     if dirty.len() <= MOST_NAMED {
         return Floods::default();

@@ -5,8 +5,7 @@ mod capture;
 mod flood;
 mod prune;
 
-pub(super) use flood::floods_in;
-pub(crate) use flood::{Floods, fold_floods};
+pub(crate) use flood::{Floods, floods_in, fold_floods};
 
 use super::{Edit, checkout};
 use crate::base::error::{Error, Result};
