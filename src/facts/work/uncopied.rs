@@ -19,8 +19,8 @@ impl Tracer<'_> {
         let is_folder = snapshot.paths[name] == Saved::Folder;
         let is_anothers = self.pauses.is_anothers(snapshot)?;
         // A folder can outlive its saved files, because of ignored ones in it.
-        if !is_anothers && !self.is_dirty(name) && self.is_ignored(&self.first_file(snapshot, name))
-        {
+        let first_file = || self.repo.first_file_in(&snapshot.tree, name);
+        if !is_anothers && !self.is_dirty(name) && self.is_ignored(&first_file()) {
             return Ok(FileFate::Kept);
         }
         let in_head = self.repo.id_at("HEAD", name);
@@ -74,14 +74,6 @@ impl Tracer<'_> {
         Ok(FileFate::Lost {
             copy: SavedCopy::None,
         })
-    }
-
-    /// The first file that the snapshot has in this folder. For a file, its own name.
-    fn first_file(&self, snapshot: &Snapshot, name: &str) -> String {
-        match self.repo.folder_at(&snapshot.tree, name).keys().next() {
-            Some(first) => self.first_file(snapshot, &path::join(name, first)),
-            None => name.to_owned(),
-        }
     }
 
     /// For a path that is not dirty.

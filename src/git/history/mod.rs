@@ -182,6 +182,29 @@ impl Repo {
         named.collect()
     }
 
+    /// The first file that a commit has in a folder, at any depth. For a file, its own name.
+    pub fn first_file_in(&self, revision: &str, folder: &str) -> String {
+        let mut name = folder.to_owned();
+        let mut entry = self.entry(revision, &self.stored_path(folder));
+        // By each folder's id, since a path would have the large folders above it read again.
+        while let Some(Blob {
+            id,
+            mode: FOLDER_MODE,
+        }) = entry.take()
+        {
+            let folder = CommittedFolder {
+                revision: id,
+                path: Default::default(),
+            };
+            let listing = self.backend().list(&folder).unwrap_or_default();
+            if let Some((first_name, first)) = listing.into_iter().min_by(|a, b| a.0.cmp(&b.0)) {
+                name = path::join(&name, &path::encode(&first_name));
+                entry = Some(first);
+            }
+        }
+        name
+    }
+
     /// The content of a file that [`Self::folder_at`] has listed.
     pub fn listed_file(&self, id: &str) -> Result<Vec<u8>> {
         self.backend().blob(id)
