@@ -1,6 +1,8 @@
 //! Two ways in which a project grows, and `resume` must not grow faster.
 
+use crate::GIT_STATUS;
 use crate::long_life::commit_work;
+use crate::race::Yardstick;
 use crate::support::Sandbox;
 
 const UNTRACKED_FILES: usize = 40_000;
@@ -12,9 +14,28 @@ const COMMITS_IN_A_ROUND: usize = 50;
 
 type Grow = fn(&Sandbox);
 
-pub const CASES: [(&str, Grow); 2] = [
-    ("`resume`, after a pause with 40000 untracked files", flood),
-    ("`resume`, 100 done items 4000 commits back", old_done_items),
+/// It lists each untracked file, as `resume` must. Plain `git status` names only their folder.
+const GIT_STATUS_OF_EACH_FILE: Yardstick = Yardstick {
+    name: "git status -uall",
+    line: "git status -uall",
+};
+
+pub const CASES: [(&str, Grow, Yardstick); 3] = [
+    (
+        "`resume`, 40000 untracked files paused and then ignored",
+        ignored_flood,
+        GIT_STATUS,
+    ),
+    (
+        "`resume`, 40000 untracked files paused and not ignored",
+        flood,
+        GIT_STATUS_OF_EACH_FILE,
+    ),
+    (
+        "`resume`, 100 done items 4000 commits back",
+        old_done_items,
+        GIT_STATUS,
+    ),
 ];
 
 /// Packages were installed before anyone thought of ignoring them.
@@ -25,6 +46,10 @@ fn flood(repo: &Sandbox) {
         repo.write(&path, format!("export default {number};\n"));
     }
     repo.gsd("pause");
+}
+
+fn ignored_flood(repo: &Sandbox) {
+    flood(repo);
     repo.write(".gitignore", "node_modules\n");
 }
 

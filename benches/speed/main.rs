@@ -155,13 +155,13 @@ impl Bench {
     }
 
     fn growth(&self) {
-        for (name, grow) in growth::CASES {
+        for (name, grow, yardstick) in growth::CASES {
             if self.wants(name) {
                 let repo = self.unpaused_project(1_000, 50);
                 grow(&repo);
                 let_files_age();
                 repo.git("status");
-                Race::new(&repo, "gsd resume", GIT_STATUS).print_row(name);
+                Race::new(&repo, "gsd resume", yardstick).print_row(name);
             }
         }
     }

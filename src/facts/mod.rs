@@ -73,7 +73,7 @@ pub(crate) struct Facts<'p> {
 impl<'p> Facts<'p> {
     pub fn gather(project: &'p Project) -> Result<Self> {
         project.start_status();
-        let tree = project.tree();
+        let tree = memory::summary_scans::read_tree(project);
         let loaded = memory::load(project)?;
         let handoff = &loaded.handoff;
         let item_facts = items::gather(project, handoff);

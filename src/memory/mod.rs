@@ -39,6 +39,7 @@ mod settle;
 mod shelf;
 pub(crate) mod snapshots;
 pub(crate) mod status_cache;
+pub(crate) mod summary_scans;
 pub(crate) mod timeline;
 mod typed_commits;
 pub(crate) mod verify_runs;

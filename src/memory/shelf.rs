@@ -29,6 +29,7 @@ pub(super) mod names {
     pub const PRIVATE: &str = "private.json";
     pub const SESSION_STARTS: &str = "session-starts.log";
     pub const STATUS_LINE: &str = "statusline.json";
+    pub const SUMMARY_SCANS: &str = "summary-scans.json";
     pub const TIMELINE: &str = "timeline.json";
 
     // Folders, with one record in each file.

@@ -8,7 +8,7 @@ use super::roadmap::Present;
 use super::{Phase, Roadmap, State, Tree, is_archived, phase};
 use crate::base::paths;
 use crate::base::phrases::Phrases;
-use crate::summary::CheckSettings;
+use crate::summary::Checker;
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
@@ -79,17 +79,12 @@ pub(crate) fn is_in_archive(file: &Path, inner: &str) -> bool {
     })
 }
 
-pub(super) fn add_live_phases(
-    tree: &mut Tree,
-    reader: &Reader,
-    base: &Path,
-    check: &CheckSettings,
-) {
+pub(super) fn add_live_phases(tree: &mut Tree, reader: &Reader, base: &Path, checker: &Checker) {
     let Some(milestone) = tree.open_milestone() else {
         return;
     };
     for place in own_folders(base, milestone) {
-        for phase in phase::read_all(reader, &place, check) {
+        for phase in phase::read_all(reader, &place, checker) {
             let is_a_copy = tree.phases.iter().any(|other| other.name == phase.name);
             if phase.id.is_some() && !is_a_copy {
                 tree.phases.push(phase);

@@ -7,7 +7,7 @@ use super::{Entry, Plan, PlanFiles, deferred};
 use crate::base::files::{self, FolderEntry};
 use crate::base::parallel;
 use crate::formats::phase_id::PhaseId;
-use crate::summary::{CheckSettings, Summary, is_summary_name};
+use crate::summary::{Checker, Summary, is_summary_name};
 use std::path::Path;
 
 const FOLDERS_PER_THREAD: usize = 8;
@@ -83,14 +83,14 @@ impl Phase {
 }
 
 /// One phase for each folder within `parent`.
-pub(super) fn read_all(reader: &Reader, parent: &Path, check: &CheckSettings) -> Vec<Phase> {
+pub(super) fn read_all(reader: &Reader, parent: &Path, checker: &Checker) -> Vec<Phase> {
     let folders = reader.subfolders(parent);
     parallel::map(&folders, FOLDERS_PER_THREAD, |folder| {
-        read(reader, folder, check)
+        read(reader, folder, checker)
     })
 }
 
-fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
+fn read(reader: &Reader, folder: &FolderEntry, checker: &Checker) -> Phase {
     let mut phase = Phase {
         id: PhaseId::of_folder(&folder.name),
         is_from_earlier_milestone: false,
@@ -108,7 +108,7 @@ fn read(reader: &Reader, folder: &FolderEntry, check: &CheckSettings) -> Phase {
         phase.files.push(reader.relative(&file.path));
         let name = file.name.to_ascii_lowercase();
         if is_summary_name(&name) {
-            let summary = read_summary(reader, &file.path, check);
+            let summary = read_summary(reader, &file.path, checker);
             phase.summaries.push(summary);
         } else if pairing::is_plan_name(&name) {
             plan_files.push(file);
@@ -138,13 +138,13 @@ fn files_in(reader: &Reader, folder: &Path) -> Vec<FolderEntry> {
     entries
 }
 
-fn read_summary(reader: &Reader, file: &Path, check: &CheckSettings) -> Summary {
+fn read_summary(reader: &Reader, file: &Path, checker: &Checker) -> Summary {
     // An unreadable SUMMARY still pairs with its plan; the warning says that it went unchecked.
     let text = match reader.read(file) {
         Some(source) => source.text,
         None => String::new(),
     };
-    let mut summary = Summary::read(reader.relative(file), &text, check);
+    let mut summary = checker.read(reader.relative(file), &text);
     if summary.depends_on_plan() {
         let plan = PlanFiles::default().read_beside(file, files::read_bytes);
         summary.weigh_against(plan.as_ref());

@@ -7,7 +7,7 @@ use super::{Backlog, Config, Job, Phase, Requirement, Roadmap, State};
 use super::{jobs, layout, milestones, phase, requirements, words};
 use crate::base::warning::Warning;
 use crate::formats::phase_id::PhaseId;
-use crate::summary::CheckSettings;
+use crate::summary::Checker;
 use std::path::Path;
 
 pub(crate) struct Tree {
@@ -40,7 +40,7 @@ pub(crate) fn is_archived(path: &str) -> bool {
 }
 
 impl Tree {
-    pub fn read(root: &Path, planning: &Path, selection: Selection, check: &CheckSettings) -> Self {
+    pub fn read(root: &Path, planning: &Path, selection: Selection, checker: &Checker) -> Self {
         let reader = Reader::new(root);
         let active = workstream::find_active(&reader, planning, selection);
         let base = &active.folder;
@@ -54,8 +54,8 @@ impl Tree {
             roadmap: Roadmap::default(),
             has_requirements: requirements.is_some(),
             requirements: requirements.unwrap_or_default(),
-            phases: phase::read_all(&reader, &base.join("phases"), check),
-            quick: phase::read_all(&reader, &base.join("quick"), check),
+            phases: phase::read_all(&reader, &base.join("phases"), checker),
+            quick: phase::read_all(&reader, &base.join("quick"), checker),
             backlog: Backlog::read(&reader, planning, base),
             jobs: jobs::read_all(&reader, &planning.join("async-jobs")),
             config: Config::read(&reader, planning, base),
@@ -65,7 +65,7 @@ impl Tree {
             has_unread_layout: false,
             warnings: Vec::new(),
         };
-        milestones::add_live_phases(&mut tree, &reader, base, check);
+        milestones::add_live_phases(&mut tree, &reader, base, checker);
         tree.set_backlog_aside();
         tree.phases.sort_by(|a, b| a.id.cmp(&b.id));
         if let Some(source) = read("ROADMAP.md") {

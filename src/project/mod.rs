@@ -18,6 +18,7 @@ use crate::base::{ids, paths};
 use crate::git::{DirtyFile, Repo};
 use crate::handoff;
 use crate::planning::{Selection, Tree};
+use crate::summary::{Checker, Scans};
 use parts::SubRepos;
 use place::Place;
 use settings::Settings;
@@ -264,6 +265,18 @@ impl Project {
     }
 
     pub fn tree(&self) -> &Tree {
+        match self.tree.get() {
+            Some(tree) => tree,
+            None => self.tree_read_by(&Checker::new(&self.settings().check, Scans::default())),
+        }
+    }
+
+    pub fn has_read_tree(&self) -> bool {
+        self.tree.get().is_some()
+    }
+
+    /// The checker is not used if the tree has been read before.
+    pub fn tree_read_by(&self, checker: &Checker) -> &Tree {
         self.tree.get_or_init(|| {
             let paused = self.paused_workstream();
             let selection = Selection {
@@ -272,12 +285,7 @@ impl Project {
                 paused: paused.as_deref(),
                 environment: self.environment(),
             };
-            Tree::read(
-                self.planning_root(),
-                &self.planning,
-                selection,
-                &self.settings().check,
-            )
+            Tree::read(self.planning_root(), &self.planning, selection, checker)
         })
     }
 

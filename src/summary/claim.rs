@@ -8,6 +8,7 @@ use crate::base::time::Time;
 use crate::formats::frontmatter::{Key, Keys};
 use crate::formats::lines::{next_line_start, rest_of_line};
 use crate::formats::markdown;
+use serde::{Deserialize, Serialize};
 
 // Field names of upstream's template, which stay as they are in every language.
 const STATUS_KEY: &str = "status";
@@ -31,7 +32,7 @@ const IN_SELF_CHECK_LINES: &str = "self";
 const YEAR_DIGITS: usize = 4;
 const CHAPTER_LEVEL: usize = 2;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Claims {
     /// The strongest claim of completion; `None` when there is none or the status withdraws it.
     pub completion: Option<Mark>,

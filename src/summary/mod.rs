@@ -6,8 +6,10 @@
 //! 4. The `plan` decides how much a wait that is left counts.
 //!
 //! `scan` runs the first three steps. `claim` and `citation` read what the file says was done.
+//! A `checker` spares a file that has not changed a second scan.
 
 mod approval;
+mod checker;
 mod citation;
 mod claim;
 mod kinds;
@@ -23,6 +25,7 @@ mod text;
 mod veto;
 
 pub(crate) use approval::records_approval;
+pub(crate) use checker::{Checker, Scans};
 pub(crate) use citation::{Citation, Cited, citations};
 pub(crate) use claim::Claims;
 pub(crate) use kinds::UnderStrict;
@@ -31,10 +34,11 @@ pub(crate) use slot::{HeldBack, Mark, Slot, SlotKind, evidence};
 
 use prefilter::Prefilter;
 use scan::Document;
+use serde::{Deserialize, Serialize};
 use slot::Candidate;
 
 /// What a user's settings add to the check.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct CheckSettings {
     /// Lower-case phrases that also mark an open slot.
     pub phrases: Vec<String>,
@@ -42,7 +46,7 @@ pub(crate) struct CheckSettings {
     pub allow: Vec<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub path: String,
     pub claims: Claims,

@@ -4,10 +4,11 @@ use super::kinds::{Kind, Strength, UnderStrict};
 use super::veto::Veto;
 use crate::base::evidence::Evidence;
 use crate::formats::lines;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// What is open.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum SlotKind {
     Unfilled,
     TemplateText,
@@ -38,7 +39,7 @@ impl SlotKind {
 }
 
 /// Why a slot may not be open after all.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum SlotDoubt {
     Wording,
     /// The file also records an approval, which may be of the same thing.
@@ -56,12 +57,13 @@ impl SlotDoubt {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Slot {
     pub kind: SlotKind,
     pub mark: Mark,
     /// The task it belongs to, where the text or its heading says.
     pub task: Option<u32>,
+    #[serde(with = "super::kinds::by_id")]
     pub found_by: &'static Kind,
     /// `None` when it is certain.
     pub doubt: Option<SlotDoubt>,
@@ -83,22 +85,23 @@ impl Slot {
 }
 
 /// A slot as the SUMMARY alone shows it. The PLAN decides what becomes of it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Candidate {
     pub slot: Slot,
     pub strength: Strength,
 }
 
 /// A line on which a kind fired, but which is no finding.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct HeldBack {
+    #[serde(with = "super::kinds::by_id")]
     pub found_by: &'static Kind,
     pub veto: Veto,
     pub mark: Mark,
 }
 
 /// A stretch of one line.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub line: usize,
     pub text: String,

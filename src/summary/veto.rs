@@ -9,10 +9,11 @@ use super::lexicon::Tag::{self, *};
 use super::own_ids::OwnIds;
 use super::text::{Shape, Statement, Token, Tokens};
 use crate::formats::lines::rest_of_line;
+use serde::{Deserialize, Serialize};
 
 const IGNORE_COMMENT: &str = "<!--gsd:ignore";
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Veto {
     Quoted,
     Denied,

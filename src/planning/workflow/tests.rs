@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::environment::Environment;
 use crate::planning::workstream::Selection;
-use crate::summary::CheckSettings;
+use crate::summary::{CheckSettings, Checker, Scans};
 use std::fs;
 
 /// A path within the planning folder, and its text.
@@ -56,7 +56,9 @@ fn step_with(files: &[File], has_fix: HasFix) -> String {
         environment: &Environment::default(),
     };
     let planning = root.path().join(".planning");
-    let tree = Tree::read(root.path(), &planning, selection, &CheckSettings::default());
+    let settings = CheckSettings::default();
+    let checker = Checker::new(&settings, Scans::default());
+    let tree = Tree::read(root.path(), &planning, selection, &checker);
     let step = Workflow::of(&tree, &timeline, has_fix).step;
     step.map_or("none".into(), |step| step.command(&tree))
 }

@@ -32,6 +32,7 @@ use super::SlotKind;
 use super::lexicon::{Tag, Tags};
 use super::text::{Statement, Tokens};
 use super::veto::Veto;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Of two equally strong hits in a statement, that of the earlier kind is reported.
@@ -100,6 +101,23 @@ pub(crate) struct Kind {
     find: fn(&Statement, usize) -> Option<Hit>,
 }
 
+/// Stores a kind as its id.
+pub(super) mod by_id {
+    use super::{KINDS, Kind};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(kind: &Kind, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(kind.id)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<&'static Kind, D::Error> {
+        let id = String::deserialize(from)?;
+        let kind = KINDS.iter().find(|kind| kind.id == id);
+        kind.ok_or_else(|| D::Error::custom(format!("no kind is called {id}")))
+    }
+}
+
 /// What a kind's warnings do to `check --strict`. A new kind passes, so that no upgrade fails a
 /// build over a guess.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -120,7 +138,7 @@ enum Trigger {
 }
 
 /// How much a hit says by itself, from least to most. `plan` turns this into a verdict.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub(super) enum Strength {
     /// It may well be the product's own words.
     Guess,

@@ -6,3 +6,4 @@ mod order;
 mod plans;
 mod position;
 mod readers;
+mod rescans;

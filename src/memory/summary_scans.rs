@@ -1,0 +1,48 @@
+//! What the check found in each SUMMARY, so that `resume` scans only those that have changed.
+
+use super::shelf::{Shelf, names};
+use crate::base::files::Durability;
+use crate::base::ids;
+use crate::planning::Tree;
+use crate::project::Project;
+use crate::summary::{CheckSettings, Checker, Scans};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+struct Cached {
+    scanner: String,
+    scans: Scans,
+}
+
+/// The same as [`Project::tree`], only faster.
+pub(crate) fn read_tree(project: &Project) -> &Tree {
+    let settings = &project.settings().check;
+    let Some(scanner) = scanner(settings).filter(|_| !project.has_read_tree()) else {
+        return project.tree();
+    };
+    let shelf = Shelf::of(project);
+    let earlier = match shelf.load::<Cached>(names::SUMMARY_SCANS) {
+        Some(cached) if cached.scanner == scanner => cached.scans,
+        _ => Scans::default(),
+    };
+    let checker = Checker::new(settings, earlier);
+    let tree = project.tree_read_by(&checker);
+    if let Some(scans) = checker.into_new_scans() {
+        // Without the cache, the next run is only slower.
+        let cached = Cached { scanner, scans };
+        let _ = shelf.save(names::SUMMARY_SCANS, &cached, Durability::Fast);
+    }
+    tree
+}
+
+/// Changes with anything but its text that decides what is found in a file. Two builds of one
+/// version can have different rules, so the program's own file counts.
+fn scanner(settings: &CheckSettings) -> Option<String> {
+    let program = std::env::current_exe().ok()?.metadata().ok()?;
+    let build = (
+        env!("CARGO_PKG_VERSION"),
+        program.len(),
+        program.modified().ok()?,
+    );
+    Some(ids::digest(format!("{build:?} {settings:?}")))
+}
