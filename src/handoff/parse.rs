@@ -32,12 +32,16 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
+    pub fn has_conflict(&self) -> bool {
+        !self.sides.is_empty()
+    }
+
     /// The handoff, or each side of its conflict.
     pub fn copies(&self) -> &[Handoff] {
-        if self.sides.is_empty() {
-            std::slice::from_ref(&self.handoff)
-        } else {
+        if self.has_conflict() {
             &self.sides
+        } else {
+            std::slice::from_ref(&self.handoff)
         }
     }
 }

@@ -155,14 +155,18 @@ impl Item {
         fields::copy(facet, other.clone(), self);
     }
 
-    /// No edit: the facet becomes the other's very version. Not for prose.
+    /// No edit: the facet becomes the other's very version.
     pub fn copy_version(&mut self, facet: Facet, other: &Self) {
         self.copy_content(facet, other);
         let revision = &mut self.revision;
         revision.current.retain(|stamp| stamp.facet != facet);
-        revision
-            .current
-            .extend(other.revision.newest(facet).cloned());
+        revision.current.extend(other.revision.of(facet).cloned());
+        if facet.is_prose() {
+            let replaced = other.revision.replaced.iter();
+            let replaced = replaced.filter(|stamp| stamp.facet == facet);
+            revision.replaced.retain(|stamp| stamp.facet != facet);
+            revision.replaced.extend(replaced.cloned());
+        }
         if facet == Facet::State {
             revision.is_closed = other.revision.is_closed;
             revision.reopenings = other.revision.reopenings;

@@ -47,6 +47,7 @@ impl Memory {
         let source = Source {
             // At a first meeting, the file may as well be old as new.
             is_fresh: is_uncommitted && !visit.stamp.is_empty(),
+            is_spliced: file.has_conflict(),
             ..here.source()
         };
         let places_before = self.places_of_files(here.line);

@@ -41,6 +41,25 @@ pub(in crate::memory) fn entries_of(copy: &Handoff) -> Vec<Item> {
 }
 
 impl Memory {
+    /// Entries end in like lines, so git can join the top of one to the key and revision of
+    /// another. The id then says which entry the fields belong to.
+    fn without_foreign_keys(&self, mut entries: Vec<Item>) -> Vec<Item> {
+        let is_form_of = |id: &str, other: &str| id.starts_with(other) || other.starts_with(id);
+        for entry in &mut entries {
+            if let Some(keyed) = self.entries.get(&entry.key)
+                && !is_form_of(&entry.id, &keyed.item.id)
+                && let Some(named) = self
+                    .entries
+                    .values()
+                    .find(|known| known.item.id == entry.id)
+            {
+                entry.key = named.item.key.clone();
+                entry.revision = Default::default();
+            }
+        }
+        entries
+    }
+
     /// Each entry's key. One that has none is looked for by its id and words among the line's own.
     fn keys_of(&self, entries: &[Item], line: LineId) -> Vec<String> {
         let mut keys: Vec<String> = entries.iter().map(Item::key_or_default).collect();
@@ -98,6 +117,7 @@ impl Memory {
 
     /// For any copy but the checked-out file.
     pub(super) fn take_record(&mut self, entries: &[Item], source: Source, claim: Claim) {
+        let entries = &self.without_foreign_keys(entries.to_vec());
         for (key, entry) in self.keys_of(entries, source.line).iter().zip(entries) {
             self.take_entry(key, entry, source, claim);
         }
@@ -116,7 +136,7 @@ impl Memory {
         let mut in_file = HashSet::new();
         let count_before = self.count;
         for copy in file.copies() {
-            let entries = entries_of(copy);
+            let entries = self.without_foreign_keys(entries_of(copy));
             for (index, key) in self.keys_of(&entries, source.line).into_iter().enumerate() {
                 let entry = &entries[index];
                 let is_row = index < copy.in_flight.len();
@@ -223,6 +243,10 @@ impl Memory {
 
     /// A branch that is made on the spot goes on with all that was in flight there.
     pub(super) fn inherit(&mut self, parent: LineId, child: LineId) {
+        self.lines[child]
+            .visit
+            .get_or_insert_default()
+            .has_inherited = true;
         let listed = self.listed_keys();
         for (key, entry) in &mut self.entries {
             if !entry.belongs_to(parent) || (entry.is_over() && !listed.contains(key)) {
@@ -231,6 +255,7 @@ impl Memory {
             if !entry.owners.contains(&child) {
                 entry.owners.push(child);
             }
+            entry.pass_on_typed(parent, child);
             if let Some((_, done)) = entry.done_on.iter().find(|(line, _)| *line == parent) {
                 entry.done_on.push((child, done.clone()));
             }

@@ -38,6 +38,7 @@ impl Here {
         Source {
             line: self.line,
             is_fresh: false,
+            is_spliced: false,
             closes_for_all: self.default_line.is_none_or(|default| default == self.line),
             at: Some(self.now),
         }
@@ -133,11 +134,8 @@ impl Memory {
     /// For a line that has just been made from another, returns that one. What was read of its
     /// history need not be read again.
     fn start_from_parent(&mut self, line: LineId, project: &Project) -> Option<LineId> {
-        if self.lines[line]
-            .visit
-            .as_ref()
-            .is_some_and(|visit| !visit.stamp.is_empty())
-        {
+        let visit = self.lines[line].visit.as_ref();
+        if visit.is_some_and(|visit| visit.has_inherited || !visit.stamp.is_empty()) {
             return None;
         }
         let parent = self.parent_of(line, project)?;
@@ -165,7 +163,13 @@ impl Memory {
         }
         let text = repo.file_at(&tip, &project.handoff_path());
         if let Some(parsed) = text.and_then(|text| parse_own(&text)) {
-            self.take_record(&entries_of(&parsed.handoff), on.source(), Claim::Borrow);
+            let source = Source {
+                is_spliced: parsed.has_conflict(),
+                ..on.source()
+            };
+            for copy in parsed.copies() {
+                self.take_record(&entries_of(copy), source, Claim::Borrow);
+            }
         }
     }
 

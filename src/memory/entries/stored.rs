@@ -65,6 +65,8 @@ pub(super) struct Source {
     pub line: LineId,
     /// It is in a file that has changed since its commit, so what differs was typed just now.
     pub is_fresh: bool,
+    /// It is one side of a conflict, so git may have put lines of the other side into it.
+    pub is_spliced: bool,
     /// Whether work that is done in this copy is done for every branch.
     pub closes_for_all: bool,
     /// Stands in for a time that the copy does not give.
@@ -165,6 +167,9 @@ impl Stored {
             ..copy.clone()
         };
         let current = self.seen_from(&[source.line]);
+        if !copy.revision.is_empty() {
+            self.undo_splices(&mut copy, &current, source);
+        }
         let (mut taken, typed) = if copy.revision.is_empty() && !copy.forgotten {
             self.apply_unstamped(&copy, current, source)
         } else {
@@ -182,6 +187,26 @@ impl Stored {
         let is_overruled = !taken.forgotten && !typed.into_iter().all(is_shown);
         self.join(taken, source);
         is_overruled
+    }
+
+    /// git joins by lines, so it can set an old status or text beside a newer revision. That looks
+    /// like a hand edit. Where a conflict shows that git was at work, it is none if the entry has had
+    /// this content before. Nor does anyone type an earlier close again, to the second.
+    fn undo_splices(&self, copy: &mut Item, current: &Item, source: Source) {
+        let is_dated_close = !copy.is_open() && copy.closed_at.is_some();
+        if !source.is_spliced && !is_dated_close {
+            return;
+        }
+        for facet in copy.clone().stamp() {
+            let mark = match (facet, source.is_spliced) {
+                (Facet::State, true) => status_mark(copy),
+                (Facet::State, false) | (_, true) => content_mark(copy, facet),
+                (_, false) => continue,
+            };
+            if self.past.seen.contains(&mark) {
+                copy.copy_version(facet, current);
+            }
+        }
     }
 
     /// Returns the entry with the copy merged in, and the facets that were edited by hand.
@@ -293,6 +318,15 @@ impl Stored {
         }
         if after.revision != before.revision || after.forgotten {
             self.remember(&after, source);
+        }
+    }
+
+    /// What was typed into a file is still there on a branch that is made on the spot.
+    pub fn pass_on_typed(&mut self, parent: LineId, child: LineId) {
+        for (line, mark) in self.past.typed.clone() {
+            if line == parent {
+                self.past.typed.push((child, mark));
+            }
         }
     }
 

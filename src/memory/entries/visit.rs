@@ -13,6 +13,8 @@ pub(super) struct Visit {
     pub head: Option<String>,
     /// Changes with the handoff, the history and HEAD.
     pub stamp: String,
+    /// It has been given what was in flight on the line that it was made from.
+    pub has_inherited: bool,
     /// The line's items that its file holds, in order.
     pub listed: Vec<Listed>,
     /// The keys of other lines' closed items that are in the file.

@@ -100,3 +100,26 @@ fn a_quoted_conflict_stays_as_it_is() {
     repo.gsd("pause --decision Sqlite");
     assert_holds(&repo.read(HANDOFF), QUOTED);
 }
+
+#[test]
+fn a_second_rewording_on_a_new_branch_replaces_the_first() {
+    let repo = paused();
+    repo.replace(HANDOFF, "item: Base", "item: First try");
+    is_open(&repo, "First try");
+    repo.git("switch -qc feat");
+    repo.replace(HANDOFF, "item: First try", "item: Second try");
+    assert_eq!(repo.resume().row("Second try")["item"], "Second try");
+}
+
+#[test]
+fn a_branch_whose_file_is_free_prose_takes_its_parents_items_only_once() {
+    let repo = paused();
+    repo.write(HANDOFF, "# Rewritten by hand\n");
+    repo.git("switch -qc feat");
+    repo.resume();
+    repo.git("worktree add -q ../main main");
+    repo.at("../main").add("next Later");
+    repo.gsd("pause");
+    assert_holds(&written(&repo), "Base");
+    assert_lacks(&written(&repo), "Later");
+}

@@ -8,6 +8,7 @@ mod private;
 #[cfg(unix)]
 mod read_only;
 mod resets;
+mod splices;
 mod table;
 
 use crate::support::*;

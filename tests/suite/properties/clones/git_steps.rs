@@ -95,6 +95,7 @@ impl Story {
         {
             self.worktrees[LINKED] = Some(self.here().at("../linked"));
             self.place = LINKED;
+            self.note_ancestry();
         }
     }
 
