@@ -230,7 +230,12 @@ impl Stored {
                 continue;
             }
             let stamp = copy.revision.newest(facet).map(ToString::to_string);
-            if !typed.contains(&facet) || !self.past.seen.insert(stamp.unwrap_or_default()) {
+            if !typed.contains(&facet) {
+                continue;
+            }
+            if !self.past.seen.insert(stamp.unwrap_or_default()) {
+                // It was typed elsewhere, and can be typed over here too.
+                self.note_typed_texts(copy, facet, source.line);
                 continue;
             }
             self.past.typed.push(edit_mark(facet));
@@ -248,13 +253,22 @@ impl Stored {
     /// Two hand edits with no write between them have the same stamp to start from, and are still
     /// no rivals.
     fn replace_typed_texts(&mut self, taken: &mut Item, copy: &Item, facet: Facet, line: LineId) {
-        let mark = |text: &str| (line, format!("{}{}", facet.letter(), ids::digest(text)));
         let is_replaced = |text: &&str| {
-            self.past.typed.contains(&mark(text)) && !copy.prose(facet).any(|kept| kept == *text)
+            self.past.typed.contains(&(line, text_mark(text, facet)))
+                && !copy.prose(facet).any(|kept| kept == *text)
         };
         let texts = taken.prose(facet).filter(|text| !is_replaced(text));
         taken.set_prose(facet, texts.map(str::to_owned).collect());
-        self.past.typed.extend(copy.prose(facet).map(mark));
+        self.note_typed_texts(copy, facet, line);
+    }
+
+    fn note_typed_texts(&mut self, copy: &Item, facet: Facet, line: LineId) {
+        for text in copy.prose(facet).filter(|_| facet.is_prose()) {
+            let mark = (line, text_mark(text, facet));
+            if !self.past.typed.contains(&mark) {
+                self.past.typed.push(mark);
+            }
+        }
     }
 
     /// A copy with no revision was typed anew, or written by an older `gsd`. What was never seen
@@ -357,6 +371,10 @@ fn reopens(copy: &Item, closed: &Item) -> bool {
 
 fn content_mark(item: &Item, facet: Facet) -> String {
     format!("{}{}", facet.letter(), item.digest_of(facet))
+}
+
+fn text_mark(text: &str, facet: Facet) -> String {
+    format!("{}{}", facet.letter(), ids::digest(text))
 }
 
 fn status_mark(item: &Item) -> String {

@@ -123,3 +123,15 @@ fn a_branch_whose_file_is_free_prose_takes_its_parents_items_only_once() {
     assert_holds(&written(&repo), "Base");
     assert_lacks(&written(&repo), "Later");
 }
+
+#[test]
+fn a_committed_rewording_can_be_typed_over_in_another_worktree() {
+    let repo = paused();
+    repo.replace(HANDOFF, "item: Base", "item: First try");
+    repo.commit("Reword");
+    repo.add("deferred Other");
+    let other = worktree(&repo, "feat");
+    is_open(&other, "First try");
+    other.replace(HANDOFF, "item: First try", "item: Second try");
+    assert_eq!(other.resume().row("Second try")["item"], "Second try");
+}
