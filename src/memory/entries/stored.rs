@@ -193,8 +193,11 @@ impl Stored {
     /// like a hand edit. Where a conflict shows that git was at work, it is none if the entry has had
     /// this content before. Nor does anyone type an earlier close again, to the second.
     fn undo_splices(&self, copy: &mut Item, current: &Item, source: Source) {
-        let is_dated_close = !copy.is_open() && copy.closed_at.is_some();
-        if !source.is_spliced && !is_dated_close {
+        // An older `gsd` that closes it twice within one second does write the same close again.
+        let last_change = current.changed_at.or(current.since).map(Time::seconds);
+        let is_other_second = |closed_at: Time| Some(closed_at.seconds()) != last_change;
+        let may_be_old_close = !copy.is_open() && copy.closed_at.is_some_and(is_other_second);
+        if !source.is_spliced && !may_be_old_close {
             return;
         }
         for facet in copy.clone().stamp() {

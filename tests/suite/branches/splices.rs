@@ -45,7 +45,8 @@ fn an_earlier_close_beside_a_later_revision_does_not_count_again() {
     };
     repo.gsd(&format!("drop {id} --why no"));
     let (closed, closed_revision) = (repo.read(HANDOFF), revision());
-    repo.gsd(&format!("edit {id} --status next"));
+    repo.when("2099-01-01T00:00:00Z")
+        .gsd(&format!("edit {id} --status next"));
     repo.write(HANDOFF, closed.replace(&closed_revision, &revision()));
     is_open(&repo, "Base");
 }
