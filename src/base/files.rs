@@ -234,6 +234,16 @@ pub(crate) fn make_executable(_: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Changes when the file or folder does. `None` when there is none.
+pub(crate) fn size_and_time(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok()?;
+    Some(format!(
+        "{} {:?}",
+        metadata.len(),
+        metadata.modified().ok()?
+    ))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

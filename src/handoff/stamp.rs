@@ -31,14 +31,20 @@ impl Item {
         edited
     }
 
-    fn stamp_value(&mut self, facet: Facet) -> bool {
-        let digest = self.digest_of(facet);
-        let newest = self.revision.newest(facet).cloned();
-        match &newest {
-            Some(stamp) if stamp.digest == digest => return false,
-            None if self.lacks(facet) => return false,
-            _ => {}
+    /// Whether a facet is as it was when it was last stamped. Not for prose.
+    pub fn fits_its_stamp(&self, facet: Facet) -> bool {
+        match self.revision.newest(facet) {
+            Some(stamp) => stamp.digest == self.digest_of(facet),
+            None => self.lacks(facet),
         }
+    }
+
+    fn stamp_value(&mut self, facet: Facet) -> bool {
+        if self.fits_its_stamp(facet) {
+            return false;
+        }
+        let digest = self.digest_of(facet);
+        let newest = self.revision.newest(facet);
         let count = newest.map_or(0, |stamp| stamp.count).saturating_add(1);
         self.revision.current.retain(|stamp| stamp.facet != facet);
         self.revision.current.insert(Stamp {

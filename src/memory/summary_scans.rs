@@ -1,7 +1,7 @@
 //! What the check found in each SUMMARY, so that `resume` scans only those that have changed.
 
 use super::shelf::{Shelf, names};
-use crate::base::files::Durability;
+use crate::base::files::{self, Durability};
 use crate::base::ids;
 use crate::planning::Tree;
 use crate::project::Project;
@@ -16,8 +16,11 @@ struct Cached {
 
 /// The same as [`Project::tree`], only faster.
 pub(crate) fn read_tree(project: &Project) -> &Tree {
+    if project.has_read_tree() {
+        return project.tree();
+    }
     let settings = &project.settings().check;
-    let Some(scanner) = scanner(settings).filter(|_| !project.has_read_tree()) else {
+    let Some(scanner) = scanner(settings) else {
         return project.tree();
     };
     let shelf = Shelf::of(project);
@@ -38,11 +41,7 @@ pub(crate) fn read_tree(project: &Project) -> &Tree {
 /// Changes with anything but its text that decides what is found in a file. Two builds of one
 /// version can have different rules, so the program's own file counts.
 fn scanner(settings: &CheckSettings) -> Option<String> {
-    let program = std::env::current_exe().ok()?.metadata().ok()?;
-    let build = (
-        env!("CARGO_PKG_VERSION"),
-        program.len(),
-        program.modified().ok()?,
-    );
-    Some(ids::digest(format!("{build:?} {settings:?}")))
+    let program = files::size_and_time(&std::env::current_exe().ok()?)?;
+    let version = env!("CARGO_PKG_VERSION");
+    Some(ids::digest(format!("{version} {program} {settings:?}")))
 }

@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
         summary
     }
 
-    /// The scans of the files that were read, unless there were none or they are the earlier ones.
+    /// The scans of the files that were read, unless they are just the earlier ones.
     pub fn into_new_scans(self) -> Option<Scans> {
         let met = self.met.into_inner();
         let met = met.unwrap_or_else(PoisonError::into_inner);

@@ -6,11 +6,11 @@ use super::sources::{FileText, Here};
 use super::stored::Source;
 use super::visit::{Listed, Visit};
 use super::{LineId, Memory};
+use crate::base::files::size_and_time;
 use crate::base::ids;
 use crate::git::Repo;
 use crate::handoff::{self, Facet, Handoff, Item, Parsed, words};
 use crate::project::Project;
-use std::path::Path;
 
 impl Memory {
     /// Returns the words to show.
@@ -166,14 +166,5 @@ pub(super) fn stamp(project: &Project, text: Option<&str>) -> String {
     ids::digest(format!(
         "{text:?} {:?} {history:?} {operation:?}",
         project.head()
-    ))
-}
-
-pub(super) fn size_and_time(path: &Path) -> Option<String> {
-    let metadata = path.metadata().ok()?;
-    Some(format!(
-        "{} {:?}",
-        metadata.len(),
-        metadata.modified().ok()?
     ))
 }

@@ -116,9 +116,9 @@ impl Memory {
     }
 
     /// For any copy but the checked-out file.
-    pub(super) fn take_record(&mut self, entries: &[Item], source: Source, claim: Claim) {
-        let entries = &self.without_foreign_keys(entries.to_vec());
-        for (key, entry) in self.keys_of(entries, source.line).iter().zip(entries) {
+    pub(super) fn take_record(&mut self, entries: Vec<Item>, source: Source, claim: Claim) {
+        let entries = self.without_foreign_keys(entries);
+        for (key, entry) in self.keys_of(&entries, source.line).iter().zip(&entries) {
             self.take_entry(key, entry, source, claim);
         }
     }

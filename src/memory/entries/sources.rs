@@ -3,7 +3,7 @@
 //!
 //! A first run, an upgrade and a rebuild are nothing special: then no copy has been met yet.
 
-use super::checked_out::{size_and_time, stamp};
+use super::checked_out::stamp;
 use super::intake::{Claim, entries_of};
 use super::lines::Tips;
 use super::stored::Source;
@@ -168,7 +168,7 @@ impl Memory {
                 ..on.source()
             };
             for copy in parsed.copies() {
-                self.take_record(&entries_of(copy), source, Claim::Borrow);
+                self.take_record(entries_of(copy), source, Claim::Borrow);
             }
         }
     }
@@ -232,7 +232,7 @@ impl Memory {
             None => handoff.in_flight.clone(),
         };
         let at = handoff.paused_at;
-        self.take_record(&entries, Source { at, ..source }, claim);
+        self.take_record(entries, Source { at, ..source }, claim);
     }
 
     /// The copies that outlive a lost memory, and those that an older `gsd` kept in its place.
@@ -247,7 +247,7 @@ impl Memory {
                 continue;
             };
             let on = here.on(self.line_or_here(copy.branch.as_deref(), here));
-            self.take_record(&entries_of(&parsed.handoff), on.source(), Claim::Own);
+            self.take_record(entries_of(&parsed.handoff), on.source(), Claim::Own);
             self.keep_words(on.line, &parsed.handoff.words());
             if !self.lines[on.line].is_deleted {
                 self.note_listed(&parsed.handoff.in_flight, on.line);
@@ -297,7 +297,7 @@ fn parse_own(bytes: &[u8]) -> Option<Parsed> {
 fn changed_worktrees(memory: &Memory, project: &Project) -> Vec<(String, String)> {
     let mut changed = Vec::new();
     for root in project.repo.iter().flat_map(Repo::other_worktrees) {
-        let stamp = size_and_time(&root.join(project.handoff_path()));
+        let stamp = files::size_and_time(&root.join(project.handoff_path()));
         let root = root.to_string_lossy().into_owned();
         if let Some(stamp) = stamp.filter(|stamp| memory.worktree_files.get(&root) != Some(stamp)) {
             changed.push((root, stamp));

@@ -168,7 +168,11 @@ impl Stored {
         };
         let current = self.seen_from(&[source.line]);
         if !copy.revision.is_empty() {
-            self.undo_splices(&mut copy, &current, source);
+            if source.is_spliced {
+                self.undo_splices(&mut copy, &current);
+            } else if self.repeats_an_earlier_close(&copy, &current) {
+                copy.copy_version(Facet::State, &current);
+            }
         }
         let (mut taken, typed) = if copy.revision.is_empty() && !copy.forgotten {
             self.apply_unstamped(&copy, current, source)
@@ -190,26 +194,29 @@ impl Stored {
     }
 
     /// git joins by lines, so it can set an old status or text beside a newer revision. That looks
-    /// like a hand edit. Where a conflict shows that git was at work, it is none if the entry has had
-    /// this content before. Nor does anyone type an earlier close again, to the second.
-    fn undo_splices(&self, copy: &mut Item, current: &Item, source: Source) {
-        // An older `gsd` that closes it twice within one second does write the same close again.
-        let last_change = current.changed_at.or(current.since).map(Time::seconds);
-        let is_other_second = |closed_at: Time| Some(closed_at.seconds()) != last_change;
-        let may_be_old_close = !copy.is_open() && copy.closed_at.is_some_and(is_other_second);
-        if !source.is_spliced && !may_be_old_close {
-            return;
-        }
+    /// like a hand edit, and is none if the entry has had this content before.
+    fn undo_splices(&self, copy: &mut Item, current: &Item) {
         for facet in copy.clone().stamp() {
-            let mark = match (facet, source.is_spliced) {
-                (Facet::State, true) => status_mark(copy),
-                (Facet::State, false) | (_, true) => content_mark(copy, facet),
-                (_, false) => continue,
+            let mark = match facet {
+                Facet::State => status_mark(copy),
+                _ => content_mark(copy, facet),
             };
             if self.past.seen.contains(&mark) {
                 copy.copy_version(facet, current);
             }
         }
+    }
+
+    /// A splice that shows with no conflict markers: nobody types a close again, to the second.
+    fn repeats_an_earlier_close(&self, copy: &Item, current: &Item) -> bool {
+        // An older `gsd` that closes it twice within one second does write the same close again.
+        let last_change = current.changed_at.or(current.since).map(Time::seconds);
+        let is_other_second = |closed_at: Time| Some(closed_at.seconds()) != last_change;
+        !copy.is_open()
+            && !copy.forgotten
+            && copy.closed_at.is_some_and(is_other_second)
+            && !copy.fits_its_stamp(Facet::State)
+            && self.past.seen.contains(&content_mark(copy, Facet::State))
     }
 
     /// Returns the entry with the copy merged in, and the facets that were edited by hand.
@@ -232,13 +239,15 @@ impl Stored {
                 taken.copy_content(facet, copy);
                 continue;
             }
-            let stamp = copy.revision.newest(facet).map(ToString::to_string);
             if !typed.contains(&facet) {
                 continue;
             }
+            let stamp = copy.revision.newest(facet).map(ToString::to_string);
             if !self.past.seen.insert(stamp.unwrap_or_default()) {
-                // It was typed elsewhere, and can be typed over here too.
-                self.note_typed_texts(copy, facet, source.line);
+                if facet.is_prose() {
+                    // It was typed elsewhere, and can be typed over here too.
+                    self.note_typed_texts(copy, facet, source.line);
+                }
                 continue;
             }
             self.past.typed.push(edit_mark(facet));
@@ -266,7 +275,7 @@ impl Stored {
     }
 
     fn note_typed_texts(&mut self, copy: &Item, facet: Facet, line: LineId) {
-        for text in copy.prose(facet).filter(|_| facet.is_prose()) {
+        for text in copy.prose(facet) {
             let mark = (line, text_mark(text, facet));
             if !self.past.typed.contains(&mark) {
                 self.past.typed.push(mark);

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// `main` has set the item's status and `feat` has set it and set it back, so git keeps `main`'s line.
+/// `main` changed the item's status, and `feat` then changed it back, so git keeps `main`'s line.
 fn changed_here_and_changed_back_there(change: &str) -> Sandbox {
     let repo = paused();
     let id = repo.resume().id("Base");
