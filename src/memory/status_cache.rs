@@ -2,7 +2,7 @@
 
 use super::shelf::{Shelf, names};
 use crate::base::error::Result;
-use crate::base::files::Durability;
+use crate::base::files::{self, Durability};
 use crate::base::time::Time;
 use crate::project::Project;
 use serde::de::DeserializeOwned;
@@ -43,7 +43,6 @@ pub(crate) fn get_or_compute<T: Serialize + DeserializeOwned>(
 
 /// Changes when the handoff is written, or another workstream is followed.
 fn stamp(project: &Project) -> String {
-    let handoff = project.handoff_file().metadata().ok();
-    let version = handoff.map(|file| (file.len(), file.modified().ok()));
+    let version = files::size_and_time(&project.handoff_file());
     format!("{version:?} {:?}", project.location.workstream)
 }
